@@ -1,0 +1,1 @@
+//! Fuzzing campaigns for irref: generator, mutator, reducer, findings and report.

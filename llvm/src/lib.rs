@@ -1,0 +1,1 @@
+//! A libLLVM in a restartable worker process, for irref.

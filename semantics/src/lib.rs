@@ -1,0 +1,1 @@
+//! The behaviours of LLVM IR, and refinement between them.

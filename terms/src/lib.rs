@@ -1,0 +1,1 @@
+//! Bit-vector terms for irref, their evaluation on SIMD lanes, and a solver.
