@@ -1,1 +1,31 @@
-//! Bit-vector terms for irref, their evaluation on SIMD lanes, and a solver.
+//! Bit-vector terms for irref, their evaluation on SIMD lanes, and a solver. This crate knows no IR.
+//!
+//! Invariants:
+//! - Every operation is total, with the meaning that SMT-LIB gives it. A boolean is a 1-bit term.
+//! - Terms are simplified as they are made and then hash-consed, so `==` is a cheap, sound and
+//!   incomplete test of equivalence. A term without variables is always a constant.
+//! - Constants of up to 64 bits touch neither the arena nor the heap.
+//! - Nothing recurses on the depth of a term.
+//! - A model is checked by plain evaluation before it is returned.
+#![forbid(unsafe_code)]
+
+mod arena;
+mod facts;
+mod float;
+mod fold;
+mod model;
+mod node;
+mod operators;
+mod rewrite;
+mod term;
+#[cfg(test)]
+mod testing;
+mod walk;
+mod word;
+
+pub use arena::{live_terms, scope};
+pub use float::{Format, Rounding};
+pub use model::Model;
+pub use num_bigint::BigUint;
+pub use term::{Function, Hint, Term};
+pub use walk::{substitute, substitute_undef, variables};
