@@ -1,7 +1,7 @@
 //! LangRef, "Constants".
 
 use crate::{BlockId, Name, Op, Type};
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 use std::sync::Arc;
 
@@ -33,6 +33,32 @@ pub enum Constant {
     Other(Name),
 }
 
+impl Constant {
+    /// What `zeroinitializer` means at a type.
+    pub fn zero(ty: &Type) -> Constant {
+        match ty {
+            Type::Int(_) => Constant::Int(0.into()),
+            Type::Float(_) => Constant::Float(0.into()),
+            Type::Ptr(_) => Constant::Null,
+            Type::Token => Constant::None,
+            _ => Constant::Zero,
+        }
+    }
+
+    /// Member `index` of a vector or aggregate, whose type is `member`, however the whole is spelt.
+    /// `None` for a constant expression.
+    pub fn member(&self, index: usize, member: &Type) -> Option<Constant> {
+        match self {
+            Constant::Undef | Constant::Poison => Some(self.clone()),
+            Constant::Zero => Some(Constant::zero(member)),
+            Constant::Aggregate(members) => members.get(index).cloned(),
+            Constant::Bytes(bytes) => bytes.get(index).map(|&byte| Constant::Int(u64::from(byte).into())),
+            Constant::Splat(element) => Some((**element).clone()),
+            _ => None,
+        }
+    }
+}
+
 /// An unsigned bit pattern, below 2 to the width of its type.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Bits(Repr);
@@ -58,6 +84,31 @@ impl Bits {
         match self.0 {
             Repr::Small(value) => Some(value),
             Repr::Big(_) => None,
+        }
+    }
+
+    /// The number that the pattern stands for in two's complement at `width` bits.
+    pub fn to_signed(&self, width: u32) -> BigInt {
+        let value = BigInt::from(self.to_big());
+        if width > 0 && value.bit(u64::from(width) - 1) { value - (BigInt::from(1) << width) } else { value }
+    }
+
+    pub fn to_u128(&self) -> Option<u128> {
+        match &self.0 {
+            Repr::Small(value) => Some((*value).into()),
+            Repr::Big(value) => value.to_u128(),
+        }
+    }
+
+    pub fn from_u128(value: u128) -> Bits {
+        u64::try_from(value).map_or_else(|_| BigUint::from(value).into(), Bits::from)
+    }
+
+    /// The least width that holds the pattern.
+    pub fn significant_bits(&self) -> u64 {
+        match &self.0 {
+            Repr::Small(value) => (u64::BITS - value.leading_zeros()).into(),
+            Repr::Big(value) => value.bits(),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use crate::{Attachments, Attributes, Bits, Constant, FunctionType, Metadata, Name, Place, Type};
 use std::sync::Arc;
-use strum::{Display, EnumString, VariantArray};
+use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 
 /// An index into `Function::locals`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -58,6 +58,30 @@ bitflags::bitflags! {
         const CONTRACT = 1 << 13;
         const AFN = 1 << 14;
     }
+}
+
+impl Flags {
+    /// What `fast` stands for.
+    pub const FAST: Flags = Flags::from_bits_truncate(0x7f << 8);
+
+    /// Each flag with its keyword, in the order in which LLVM writes them.
+    pub const KEYWORDS: [(Flags, &str); 15] = [
+        (Flags::INBOUNDS, "inbounds"),
+        (Flags::NUSW, "nusw"),
+        (Flags::NUW, "nuw"),
+        (Flags::NSW, "nsw"),
+        (Flags::EXACT, "exact"),
+        (Flags::DISJOINT, "disjoint"),
+        (Flags::NNEG, "nneg"),
+        (Flags::SAMESIGN, "samesign"),
+        (Flags::REASSOC, "reassoc"),
+        (Flags::NNAN, "nnan"),
+        (Flags::NINF, "ninf"),
+        (Flags::NSZ, "nsz"),
+        (Flags::ARCP, "arcp"),
+        (Flags::CONTRACT, "contract"),
+        (Flags::AFN, "afn"),
+    ];
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -267,7 +291,7 @@ pub struct Bundle {
 /// Defines an enum whose variants are spelt in IR as their names in lower case.
 macro_rules! keywords {
     ($name:ident: $($(#[$meta:meta])* $variant:ident)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumString, Display, VariantArray)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumString, Display, IntoStaticStr, VariantArray)]
         #[strum(serialize_all = "lowercase")]
         pub enum $name { $($(#[$meta])* $variant),* }
     };

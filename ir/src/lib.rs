@@ -8,17 +8,27 @@
 #![forbid(unsafe_code)]
 
 mod attribute;
+mod cfg;
 mod constant;
+mod extract;
+mod float;
+mod function;
 mod instruction;
+mod layout;
 mod metadata;
 mod module;
+mod op;
+mod print;
 mod types;
 
 pub use attribute::*;
+pub use cfg::{Cfg, Loop};
 pub use constant::*;
 pub use instruction::*;
+pub use layout::{DataLayout, LayoutError};
 pub use metadata::*;
 pub use module::*;
+pub use print::{Names, Syntax};
 pub use types::*;
 
 /// A name without its sigil or quotes.

@@ -30,3 +30,10 @@ pub struct Node {
     /// The field name of each item of a specialized node; empty where items have none.
     pub labels: Vec<Name>,
 }
+
+impl Node {
+    /// The field of a specialized node that has this name, such as `line`.
+    pub fn field(&self, label: &str) -> Option<&Metadata> {
+        self.items.get(self.labels.iter().position(|name| &**name == label)?)
+    }
+}

@@ -1,7 +1,8 @@
 //! LangRef, "High Level Structure".
 
 use crate::{
-    Attachments, Attributes, Constant, Instruction, Metadata, MetadataId, Name, Node, Place, StructType, Type,
+    Attachments, Attributes, Constant, DataLayout, Instruction, Metadata, MetadataId, Name, Node, Place,
+    StructType, Type,
 };
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -18,6 +19,50 @@ pub struct Module {
     pub named_metadata: Vec<(Name, Vec<Metadata>)>,
     /// `source_filename`, comdats and `module asm`, a line each, as written.
     pub other: Vec<Name>,
+}
+
+impl Module {
+    pub fn function(&self, name: &str) -> Option<&Function> {
+        self.functions.iter().find(|function| &*function.symbol.name == name)
+    }
+
+    pub fn function_mut(&mut self, name: &str) -> Option<&mut Function> {
+        self.functions.iter_mut().find(|function| &*function.symbol.name == name)
+    }
+
+    pub fn global(&self, name: &str) -> Option<&Global> {
+        self.globals.iter().find(|global| &*global.symbol.name == name)
+    }
+
+    pub fn alias(&self, name: &str) -> Option<&Alias> {
+        self.aliases.iter().find(|alias| &*alias.symbol.name == name)
+    }
+
+    /// The functions that have a body.
+    pub fn definitions(&self) -> impl Iterator<Item = &Function> {
+        self.functions.iter().filter(|function| !function.is_declaration())
+    }
+
+    /// Every variable, alias and function.
+    pub fn symbols(&self) -> impl Iterator<Item = &Symbol> {
+        let globals = self.globals.iter().map(|global| &global.symbol);
+        let aliases = self.aliases.iter().map(|alias| &alias.symbol);
+        globals.chain(aliases).chain(self.functions.iter().map(|function| &function.symbol))
+    }
+
+    /// The data layout. The verifier rejects a malformed one, which reads here as the default.
+    pub fn layout(&self) -> DataLayout {
+        self.data_layout.as_deref().and_then(|text| DataLayout::parse(text).ok()).unwrap_or_default()
+    }
+
+    /// The node that `metadata` is or refers to.
+    pub fn node<'a>(&'a self, metadata: &'a Metadata) -> Option<&'a Node> {
+        match metadata {
+            Metadata::Ref(id) => self.metadata.get(id).map(|node| &**node),
+            Metadata::Node(node) => Some(node),
+            _ => None,
+        }
+    }
 }
 
 /// What variables, functions and aliases have in common.
@@ -51,6 +96,23 @@ pub enum Linkage {
     Common,
     Appending,
     ExternWeak,
+}
+
+impl Linkage {
+    /// Whether no other module can name the symbol.
+    pub fn is_local(self) -> bool {
+        matches!(self, Linkage::Private | Linkage::Internal)
+    }
+
+    /// Whether a compiler may drop the definition when its own module no longer uses it.
+    pub fn is_discardable(self) -> bool {
+        self.is_local() || matches!(self, Self::AvailableExternally | Self::Linkonce | Self::LinkonceOdr)
+    }
+
+    /// Whether the linker may put a definition with another meaning in its place.
+    pub fn is_interposable(self) -> bool {
+        matches!(self, Linkage::Linkonce | Linkage::Weak | Linkage::Common | Linkage::ExternWeak)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -93,6 +93,76 @@ impl Type {
         Type::Struct(Arc::new(StructType { name: None, fields, packed: false, opaque: false }))
     }
 
+    pub fn is_int(&self) -> bool {
+        matches!(self, Type::Int(_))
+    }
+
+    pub fn is_float(&self) -> bool {
+        matches!(self, Type::Float(_))
+    }
+
+    pub fn is_ptr(&self) -> bool {
+        matches!(self, Type::Ptr(_))
+    }
+
+    pub fn as_vector(&self) -> Option<&VectorType> {
+        match self {
+            Type::Vector(vector) => Some(vector),
+            _ => None,
+        }
+    }
+
+    /// Whether values of the type can be held in memory.
+    pub fn is_sized(&self) -> bool {
+        match self {
+            Type::Int(_) | Type::Float(_) | Type::Ptr(_) | Type::Vector(_) | Type::Other(_) => true,
+            Type::Array(array) => array.element.is_sized(),
+            Type::Struct(structure) => !structure.opaque && structure.fields.iter().all(Type::is_sized),
+            Type::Void | Type::Function(_) | Type::Label | Type::Metadata | Type::Token => false,
+        }
+    }
+
+    /// Whether the size of the type depends on `vscale`.
+    pub fn is_scalable(&self) -> bool {
+        match self {
+            Type::Vector(vector) => vector.scalable,
+            Type::Array(array) => array.element.is_scalable(),
+            Type::Struct(structure) => structure.fields.iter().any(Type::is_scalable),
+            _ => false,
+        }
+    }
+
+    /// Whether the type is a float, or a vector, array or homogeneous literal struct of them: the types
+    /// at which `phi`, `select` and `call` take fast-math flags.
+    pub fn takes_fast_math(&self) -> bool {
+        match self {
+            Type::Array(array) => array.element.takes_fast_math(),
+            Type::Struct(structure) => {
+                let [first, rest @ ..] = &structure.fields[..] else { return false };
+                structure.name.is_none() && first.scalar().is_float() && rest.iter().all(|ty| ty == first)
+            }
+            other => other.scalar().is_float(),
+        }
+    }
+
+    /// The number of members of a struct, array or vector.
+    pub fn member_count(&self) -> Option<u64> {
+        match self {
+            Type::Struct(structure) => Some(structure.fields.len() as u64),
+            Type::Array(array) => Some(array.len),
+            Type::Vector(vector) => Some(vector.len.into()),
+            _ => None,
+        }
+    }
+
+    /// The type that the indices of `extractvalue` or `insertvalue` lead to, if they are in range.
+    pub fn nested_member(&self, indices: &[u32]) -> Option<&Type> {
+        indices.iter().try_fold(self, |ty, &index| {
+            let in_range = ty.as_vector().is_none() && u64::from(index) < ty.member_count()?;
+            ty.member(index.into()).filter(|_| in_range)
+        })
+    }
+
     /// The element type of a vector, and any other type itself.
     pub fn scalar(&self) -> &Type {
         match self {
