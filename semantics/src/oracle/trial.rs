@@ -1,0 +1,63 @@
+//! What passes between the oracle and whoever runs machine code.
+//!
+//! A value is a list of scalars: one, or the elements of a vector, or the leaves of an aggregate. A float
+//! is its encoding, and a pointer its address.
+
+use crate::Inputs;
+use irref_ir::{Bits, Name};
+use std::ops::Range;
+
+/// The real memory in which the blocks lie that arguments point at.
+pub const WINDOW: Range<u64> = 0x4000_0000..0x4002_0000;
+
+/// Real memory: part of [`WINDOW`], or a global variable.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Region {
+    pub address: u64,
+    pub bytes: Vec<u8>,
+    /// Whether the source may write to it.
+    pub writable: bool,
+}
+
+/// A call of a function that the module only declares, with its arguments or with its result.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Exchange {
+    pub callee: Name,
+    pub scalars: Vec<Bits>,
+}
+
+/// One input on which the source binds the machine code.
+#[derive(Clone, Debug)]
+pub struct Trial {
+    pub args: Vec<Vec<Bits>>,
+    /// To be written before the call, and read back after it.
+    pub blocks: Vec<Region>,
+    /// What unknown functions return. A call gets the first unused answer of its callee, or else the last
+    /// one again, or else anything. They do nothing else.
+    pub answers: Vec<Exchange>,
+    /// How many instructions the source ran.
+    pub steps: u64,
+    pub inputs: Inputs,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Return(Vec<Bits>),
+    /// Any fatal signal.
+    Trap,
+    Exit(i32),
+    Timeout,
+    /// It broke this promise of the calling convention.
+    Broken(String),
+}
+
+/// What machine code did in a trial.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Observed {
+    pub end: Ending,
+    /// Its calls of functions that are not [modelled](crate::is_modelled), with all their arguments.
+    pub calls: Vec<Exchange>,
+    pub output: Vec<u8>,
+    /// The bytes of each of the trial's blocks afterwards.
+    pub blocks: Vec<Vec<u8>>,
+}
