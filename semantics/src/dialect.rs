@@ -56,8 +56,7 @@ fn listed(items: impl Iterator<Item = impl ToString>) -> String {
 macro_rules! rules {
     ($($name:ident: $default:ident $($other:ident)*, $about:literal;)*) => {
         /// A setting for every rule. The default is LLVM's.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-        #[serde(default, deny_unknown_fields)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
         pub struct Dialect {
             $(#[doc = $about] pub $name: Setting,)*
         }

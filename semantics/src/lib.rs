@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 
 mod dialect;
+mod dialect_file;
 #[path = "world/inputs.rs"]
 #[allow(dead_code)]
 mod inputs;
@@ -11,6 +12,7 @@ mod trial;
 mod verdict;
 
 pub use dialect::{Dialect, DialectError, PRESETS, RULES, Rule, Setting};
+pub use dialect_file::DialectFileError;
 pub use inputs::Inputs;
 pub use options::{Effort, Options, Subject};
 pub use trial::{Ending, Exchange, Observed, Region, Trial, WINDOW};
