@@ -1,0 +1,151 @@
+//! The module that a back end is given: the source, and whatever it takes to call into and out of its code.
+
+use crate::abi::Signature;
+use crate::object::unescaped;
+use crate::{Backend, Target, adapter};
+use irref_ir::{Alias, Attribute, Call, Constant, Function, Linkage, Module, Name, Symbol, Type, Value};
+use rustc_hash::FxHashMap;
+
+/// A symbol of the object that stands for a function of the source, and how values are passed to it.
+#[derive(Clone)]
+pub struct Door {
+    pub name: Name,
+    pub signature: Signature,
+}
+
+pub struct Harness {
+    pub module: Module,
+    /// By the name of each function to be checked, the symbol to call.
+    pub entries: FxHashMap<Name, Door>,
+    /// By the symbol that the code calls, each unknown function.
+    pub exits: FxHashMap<Name, Door>,
+}
+
+/// The named functions with all that they need, as they are meant on the back end's target.
+pub fn source(backend: &dyn Backend, module: &Module, names: &[&str]) -> Module {
+    let target = backend.target();
+    let mut source = module.extract_all(names.iter().copied());
+    let architecture = module.triple.as_ref().and_then(|triple| triple.split('-').next());
+    if architecture.is_some_and(|architecture| architecture.parse() != Ok(target)) {
+        let names_a_processor = |attribute: &Attribute| matches!(attribute, Attribute::Text(key, _) if ["target-cpu", "target-features", "tune-cpu"].contains(&&**key));
+        source.functions.iter_mut().for_each(|it| it.attributes.retain(|it| !names_a_processor(it)));
+    }
+    source.triple = Some(target.triple().into());
+    source.data_layout = Some(crate::target::data_layout(target, backend.syntax()).into());
+    source
+}
+
+fn is_numbered(name: &str) -> bool {
+    name.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// The name under which an object holds a global of the source.
+pub fn symbol(name: &str) -> Name {
+    if is_numbered(name) { format!("irref.numbered.{name}").into() } else { unescaped(name).into() }
+}
+
+/// A construct whose machine code could not be judged.
+fn obstacle(target: Target, function: &Function) -> Option<String> {
+    let name = function.name();
+    let foreign = if target == Target::X86_64 { "llvm.aarch64." } else { "llvm.x86." };
+    if name.starts_with(foreign) {
+        return Some(format!("`@{name}` on {target}"));
+    }
+    let scalable =
+        name.starts_with("llvm.vscale.") || function.locals.iter().any(|local| local.ty.is_scalable());
+    scalable.then(|| "a scalable vector in machine code".into())
+}
+
+impl Harness {
+    /// The error names a construct that stands in the way.
+    pub fn new(target: Target, source: &Module, names: &[&str]) -> Result<Harness, String> {
+        if let Some(obstacle) = source.functions.iter().find_map(|function| obstacle(target, function)) {
+            return Err(obstacle);
+        }
+        let (entries, exits) = Default::default();
+        let mut harness = Harness { module: source.clone(), entries, exits };
+        harness.expose_symbols();
+        let names: rustc_hash::FxHashSet<_> = names.iter().collect();
+        let mut variadic = FxHashMap::default();
+        for (index, function) in source.functions.iter().enumerate() {
+            if names.contains(&&**function.name()) {
+                harness.add_entry(target, function)?;
+            } else if function.is_declaration() && !irref_semantics::is_modelled(function) {
+                match function.variadic {
+                    true => _ = variadic.insert(function.name(), function),
+                    false => harness.add_exit(target, index, function)?,
+                }
+            }
+        }
+        if !variadic.is_empty() {
+            harness.add_variadic_exits(target, &variadic)?;
+        }
+        Ok(harness)
+    }
+
+    /// Sees to it that the object defines and names whatever the source defines.
+    fn expose_symbols(&mut self) {
+        let Module { globals, functions, aliases, .. } = &mut self.module;
+        let variables = globals.iter_mut().filter(|it| it.initializer.is_some()).map(|it| &mut it.symbol);
+        let functions = functions.iter_mut().filter(|it| !it.is_declaration()).map(|it| &mut it.symbol);
+        for defined in variables.chain(functions) {
+            if matches!(defined.linkage, Linkage::Private | Linkage::AvailableExternally) {
+                defined.linkage = Linkage::Internal;
+            }
+            if is_numbered(&defined.name) {
+                let symbol = Symbol { name: symbol(&defined.name), ..Symbol::default() };
+                let target = Constant::Global(defined.name.clone());
+                aliases.push(Alias { symbol, is_ifunc: false, ty: Type::Int(8), target });
+            }
+        }
+    }
+
+    fn add_entry(&mut self, target: Target, function: &Function) -> Result<(), String> {
+        let mut door = Door { name: symbol(function.name()), signature: Signature::of(target, function)? };
+        if !door.signature.standard {
+            let (adapter, signature) = adapter::to_call(function)?;
+            door = Door { name: adapter.name().clone(), signature };
+            self.module.functions.push(adapter);
+        }
+        self.entries.insert(function.name().clone(), door);
+        Ok(())
+    }
+
+    fn add_exit(&mut self, target: Target, index: usize, function: &Function) -> Result<(), String> {
+        let (mut called, mut signature) = (symbol(function.name()), Signature::of(target, function)?);
+        if !signature.standard {
+            let (definition, declaration, buffered) = adapter::to_be_called(function)?;
+            (called, signature) = (declaration.name().clone(), buffered);
+            self.module.functions[index] = definition;
+            self.module.functions.push(declaration);
+        }
+        self.exits.insert(called, Door { name: function.name().clone(), signature });
+        Ok(())
+    }
+
+    /// Gives each call of these functions a callee of its own, since only the call says what is passed.
+    fn add_variadic_exits(
+        &mut self,
+        target: Target,
+        callees: &FxHashMap<&Name, &Function>,
+    ) -> Result<(), String> {
+        let mut declarations = Vec::new();
+        let instructions = self.module.functions.iter_mut().flat_map(Function::instructions_mut);
+        for call in instructions.filter_map(|instruction| instruction.op.call_mut()) {
+            let Some(&callee) = call.callee_name().and_then(|name| callees.get(name)) else { continue };
+            let Call { args, ty, convention, .. } = &*call;
+            let params = args.iter().map(|arg| (&arg.value.ty, &arg.attributes[..]));
+            let signature = Signature::new(target, params, (&ty.result, &callee.result_attributes))?;
+            if !signature.standard || convention.is_some() {
+                return Err(format!("these arguments of the variadic `@{}`", callee.name()));
+            }
+            let mut declaration = callee.clone();
+            declaration.symbol.name = format!("irref.variadic.{}", declarations.len()).into();
+            call.callee.value = Value::Const(Constant::Global(declaration.name().clone()));
+            self.exits.insert(declaration.name().clone(), Door { name: callee.name().clone(), signature });
+            declarations.push(declaration);
+        }
+        self.module.functions.extend(declarations);
+        Ok(())
+    }
+}
