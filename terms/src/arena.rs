@@ -66,6 +66,11 @@ pub fn live_terms() -> usize {
     ARENA.with_borrow(|arena| arena.nodes.len())
 }
 
+/// Whether a search that makes terms as it goes must stop, to stay within about 800 MB.
+pub(crate) fn is_full() -> bool {
+    live_terms() > 4_000_000
+}
+
 pub(crate) fn node(index: usize) -> Node {
     ARENA.with_borrow(|arena| *arena.nodes.get_index(index).expect("a term outlived its scope").0)
 }

@@ -12,7 +12,13 @@ pub(crate) fn fold(node: &Node) -> Term {
     let [a, b, c] = node.args;
     match node.op {
         Op::Select => a.select(b, c),
-        Op::Float(op, format) => float::evaluate(op, format, node.width, node.args),
+        Op::Float(op, format) => {
+            let bits = node.args.map(|operand| operand.to_u64().unwrap_or(0));
+            match float::native::evaluate(op, format, a.width(), node.width, bits) {
+                Some(bits) => Term::inline(node.width, bits),
+                None => float::exact::evaluate(op, format, node.width, node.args),
+            }
+        }
         _ if node.width.max(a.width()) <= 128 => {
             let [x, y] = [a, b].map(|operand| operand.to_u128().expect("a constant"));
             Term::from_u128(node.width, fold_word(node, x, y))

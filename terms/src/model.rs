@@ -60,9 +60,48 @@ impl Model {
         self.tables.entry(function.symbol).or_default().insert(arguments, result);
     }
 
+    /// Sets the value of a variable, or of an application whose arguments come to these.
+    pub(crate) fn assign(&mut self, input: Term, arguments: Vec<Term>, value: Term) {
+        match input.op() {
+            Op::Apply(symbol) => self.define(Function { symbol, width: input.width() }, arguments, value),
+            _ => self.set(input, value),
+        }
+    }
+
+    /// Replaces every variable and function in `term` by its value, except the variables that stay.
+    pub(crate) fn specialize(&self, term: Term, stays: impl Fn(Term) -> bool) -> Term {
+        let images = Images::of(&subterms(&[term]), |term, node, _| match node.op {
+            Op::Variable(_) => (!stays(term)).then(|| self.value(term)),
+            Op::Apply(symbol) => {
+                Some(self.look_up(Function { symbol, width: node.width }, &node.arguments()))
+            }
+            _ => None,
+        });
+        images.get(term)
+    }
+
+    /// As [`Model::apply`], for arguments that need not be constant.
+    fn look_up(&self, function: Function, arguments: &[Term]) -> Term {
+        if arguments.iter().all(|argument| argument.is_const()) {
+            return self.apply(function, arguments);
+        }
+        let entries = self.table(function).into_iter().filter(|(key, _)| same_widths(key, arguments));
+        entries.fold(Term::zero(function.width), |rest, (key, result)| {
+            all_equal(&key, arguments).select(result, rest)
+        })
+    }
+
     /// The arguments for which `function` was given a result, each with that result.
     pub fn table(&self, function: Function) -> Vec<(Vec<Term>, Term)> {
         let entries = self.tables.get(&function.symbol).into_iter().flatten();
         entries.map(|(arguments, &result)| (arguments.clone(), result)).collect()
     }
+}
+
+pub(crate) fn same_widths(a: &[Term], b: &[Term]) -> bool {
+    a.iter().map(|term| term.width()).eq(b.iter().map(|term| term.width()))
+}
+
+pub(crate) fn all_equal(a: &[Term], b: &[Term]) -> Term {
+    Term::all(a.iter().zip(b).map(|(a, &b)| a.equals(b)))
 }

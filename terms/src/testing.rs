@@ -2,8 +2,10 @@
 
 use fastrand::Rng;
 
+use crate::float::{FloatOp, LDEXP_BITS};
+use crate::lanes::Values;
 use crate::node::{Node, Op};
-use crate::{Hint, Model, Term};
+use crate::{Budget, Format, Hint, InstructionSet, Model, Rounding, Term, count_models};
 
 pub const UNARY: [Op; 5] = [Op::Not, Op::Ctpop, Op::Ctlz, Op::Cttz, Op::BitReverse];
 pub const BINARY: [Op; 13] = {
@@ -32,6 +34,43 @@ pub fn every_operation(a: Term, b: Term, c: Term) -> Vec<Node> {
     nodes
 }
 
+pub const FORMATS: [Format; 6] =
+    [Format::Half, Format::BFloat, Format::Single, Format::Double, Format::Quad, Format::X87];
+
+/// Every float operation in this format, on constants.
+pub fn every_float_operation(format: Format, values: &mut Values) -> Vec<Node> {
+    values.next_lane(0);
+    let hint = Hint::Float(format);
+    let [a, mut b, c] = [(); 3].map(|()| values.draw(format.width(), hint));
+    if values.rng.u8(..4) == 0 {
+        b = values.relative(a, format.width(), hint);
+    }
+    let node = |op, operands: &[Term]| Node::new(Op::Float(op, format), format.width(), operands);
+    let power = Term::signed(LDEXP_BITS, values.rng.i64(-40_000..40_000) >> values.rng.u8(..16));
+    let mut nodes =
+        vec![node(FloatOp::Fma, &[a, b, c]), node(FloatOp::Sqrt, &[a]), node(FloatOp::Ldexp, &[a, power])];
+    nodes.extend([FloatOp::Add, FloatOp::Mul, FloatOp::Div, FloatOp::Rem].map(|op| node(op, &[a, b])));
+    let roundings =
+        [Rounding::Floor, Rounding::Ceil, Rounding::Trunc, Rounding::NearestAway, Rounding::NearestEven];
+    nodes.extend(roundings.map(|rounding| node(FloatOp::Round(rounding), &[a])));
+    nodes.extend(FORMATS.map(|to| Node { width: to.width(), ..node(FloatOp::Convert(to), &[a]) }));
+    for (width, signed) in [1, 8, 32, 64, 100].into_iter().flat_map(|width| [(width, false), (width, true)]) {
+        nodes.push(node(FloatOp::FromInt { signed }, &[values.draw(width, Hint::Int)]));
+        nodes.push(Node { width, ..node(FloatOp::ToInt { signed }, &[a]) });
+    }
+    nodes
+}
+
+/// Ample for any test.
+pub fn budget() -> Budget {
+    Budget::within(std::time::Duration::from_secs(600))
+}
+
+/// By trying every input.
+pub fn is_satisfiable(goal: Term) -> bool {
+    count_models(goal, InstructionSet::widest()).expect("few inputs") > 0
+}
+
 /// A constant that is often a boundary.
 pub fn constant(rng: &mut Rng, width: u32) -> Term {
     let random = (0..width.div_ceil(64)).map(|_| Term::constant(64, rng.u64(..))).reduce(Term::concat);
@@ -55,13 +94,17 @@ pub struct Program {
 
 impl Program {
     pub fn random(rng: &mut Rng, width: u32, length: usize) -> Self {
-        let inputs = [width, width, 1].map(|width| Term::variable(width, Hint::Int)).to_vec();
+        Self::over(rng, [width, width, 1].map(|width| Term::variable(width, Hint::Int)).to_vec(), length)
+    }
+
+    pub fn over(rng: &mut Rng, inputs: Vec<Term>, length: usize) -> Self {
+        let width = inputs[0].width();
         let mut program = Self { inputs, steps: Vec::new() };
         // Few operations at a time make the shapes that rules look for more likely.
         let favourites: Vec<u8> = (0..rng.usize(2..8)).map(|_| rng.u8(..)).collect();
         while program.steps.len() < length {
-            let node =
-                program.random_node(rng, width, usize::from(*rng.clone().choice(&favourites).unwrap()));
+            let kind = favourites[rng.usize(..favourites.len())];
+            let node = program.random_node(rng, width, kind.into());
             program.push(node);
         }
         program
@@ -124,6 +167,19 @@ impl Program {
 
     pub fn terms(&self) -> Vec<Term> {
         self.run(&self.inputs)
+    }
+
+    /// A boolean in the shape of a refinement's, which is about as often satisfiable as not.
+    pub fn goal(&self, rng: &mut Rng) -> Term {
+        let terms = self.terms();
+        let mut test = || {
+            let a = terms[rng.usize(..terms.len()).max(rng.usize(..terms.len()))];
+            let peers: Vec<Term> =
+                terms.iter().copied().filter(|&b| b != a && b.width() == a.width()).collect();
+            let b = rng.choice(peers).unwrap_or_else(|| constant(rng, a.width()));
+            [a.equals(b), a.differs(b), a.ult(b), a.sge(b)][rng.usize(..4)]
+        };
+        test() & test() & (test() & test() | test() & (test() | test()))
     }
 }
 

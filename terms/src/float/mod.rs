@@ -3,9 +3,14 @@
 //! Arithmetic rounds to nearest, ties to even, and honours denormals. A NaN result is always
 //! [`Format::quiet_nan`]. Classes and comparisons are plain bit-vector terms.
 
-mod exact;
+pub(crate) mod exact;
+mod lemmas;
+pub(crate) mod native;
+pub(crate) mod soft;
+#[cfg(test)]
+mod tests;
 
-pub(crate) use exact::evaluate;
+pub(crate) use lemmas::lemmas;
 
 use crate::Term;
 use crate::node::{Node, Op};
@@ -264,7 +269,7 @@ impl Format {
     }
 
     /// What `to_int` gives where `a` does not fit.
-    fn saturated(self, a: Term, width: u32, signed: bool) -> Term {
+    pub(crate) fn saturated(self, a: Term, width: u32, signed: bool) -> Term {
         let greatest = if signed { Term::signed_max(width) } else { Term::ones(width) };
         self.is_nan(a).select(Term::zero(width), a.is_negative().select(!greatest, greatest))
     }

@@ -1,0 +1,210 @@
+//! Goals with quantifiers: find a candidate, find the answer to it, add that answer, repeat.
+
+mod generalize;
+#[cfg(test)]
+mod tests;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::generalize::generalize;
+use crate::solve::{CONFLICT_COST, Effort, decide};
+use crate::{Answer, Budget, Model, Term, smtlib, substitute, variables};
+
+/// A block of at most this many bits is spelled out at once.
+const SMALL_BLOCK: u32 = 3;
+/// After this many rounds, a block of up to twice as many bits as [`SMALL_BLOCK`] and two is spelled out.
+const PATIENCE: u32 = 6;
+/// How many rounds there are without the solver.
+const LANE_ROUNDS: u32 = 12;
+/// How many candidates may stay undecided.
+const MAX_DOUBTS: u32 = 4;
+
+/// Asks for values of all other variables, and of the functions, such that for all `inner[0]` there are
+/// `inner[1]` such that for all `inner[2]`, and so on, `goal` holds.
+#[derive(Clone, Debug)]
+pub struct Query {
+    pub goal: Term,
+    /// Blocks of variables.
+    pub inner: Vec<Vec<Term>>,
+    /// Each maps variables of universal blocks to terms over the variables outside their block. They are
+    /// tried first. A variable that a guess leaves out is zero.
+    pub guesses: Vec<Vec<(Term, Term)>>,
+    /// Outer terms that are likely values for universal variables.
+    pub pool: Vec<Term>,
+}
+
+/// Terms for the variables of a block, in its order.
+type Instance = Vec<Term>;
+
+pub fn solve_query(query: &Query, budget: &Budget) -> Answer {
+    query.decide(&mut Effort::new(budget))
+}
+
+impl From<Term> for Query {
+    fn from(goal: Term) -> Self {
+        Self { goal, inner: Vec::new(), guesses: Vec::new(), pool: Vec::new() }
+    }
+}
+
+impl Query {
+    pub(crate) fn decide(&self, effort: &mut Effort) -> Answer {
+        let query = self.pruned();
+        if query.inner.is_empty() {
+            return decide(query.goal, effort);
+        }
+        let answer = effort.embedded(|effort| query.alternate(effort));
+        let (Answer::Unknown, Some(solver)) = (&answer, &effort.external) else { return answer };
+        match smtlib::ask(&**solver, query.goal, &query.inner, effort.deadline) {
+            Answer::Sat(model) if !query.holds(&model, effort) => Answer::Unknown,
+            answer => answer,
+        }
+    }
+
+    /// Whether `model` is shown to be one.
+    pub(crate) fn holds(&self, model: &Model, effort: &mut Effort) -> bool {
+        matches!(self.objection(model).decide(effort), Answer::Unsat)
+    }
+
+    /// The same query without unused variables and needless blocks.
+    pub(crate) fn pruned(&self) -> Self {
+        let mut query = self.clone();
+        if !query.inner.is_empty() {
+            let used: FxHashSet<Term> = variables(&[self.goal]).into_iter().collect();
+            query.inner.iter_mut().for_each(|block| block.retain(|variable| used.contains(variable)));
+            // A guess may still name a variable that has gone, and any value will do for that.
+            let gone: FxHashSet<&Term> = self.inner.iter().flatten().filter(|v| !used.contains(v)).collect();
+            if !gone.is_empty() {
+                query.map_hints(|variable| gone.contains(&variable).then(|| variable.like(0)));
+            }
+        }
+        while let Some(empty) = query.inner.iter().position(Vec::is_empty) {
+            let next: Vec<Term> =
+                query.inner.drain(empty..query.inner.len().min(empty + 2)).flatten().collect();
+            if empty > 0 {
+                query.inner[empty - 1].extend(next);
+            }
+        }
+        query
+    }
+
+    /// Substitutes in the pool and in the values of the guesses.
+    fn map_hints(&mut self, f: impl FnMut(Term) -> Option<Term>) {
+        let values = self.guesses.iter_mut().flatten().map(|(_, value)| value);
+        let places: Vec<&mut Term> = values.chain(&mut self.pool).collect();
+        let mut terms: Vec<Term> = places.iter().map(|place| **place).collect();
+        substitute(&mut terms, f);
+        places.into_iter().zip(terms).for_each(|(place, term)| *place = term);
+    }
+
+    /// Asks for values of the first block that show `model` to be none.
+    fn objection(&self, model: &Model) -> Self {
+        let bound: FxHashSet<Term> = self.inner.iter().flatten().copied().collect();
+        let goal = !model.specialize(self.goal, |variable| bound.contains(&variable));
+        Self { inner: self.inner.iter().skip(1).cloned().collect(), ..goal.into() }
+    }
+
+    /// What the guesses make of the block at `index`.
+    fn guessed(&self, index: usize) -> Vec<Instance> {
+        let mut instances: Vec<Instance> = Vec::new();
+        let inside: FxHashSet<Term> = self.inner[index..].iter().flatten().copied().collect();
+        for guess in &self.guesses {
+            let guess: FxHashMap<Term, Term> = guess.iter().copied().collect();
+            if self.inner[index].iter().any(|variable| guess.contains_key(variable)) {
+                let value = |variable: &Term| guess.get(variable).copied().unwrap_or(variable.like(0));
+                let mut instance: Instance = self.inner[index].iter().map(value).collect();
+                // A value that looked inside its own block would make the proof unsound.
+                substitute(&mut instance, |variable| inside.contains(&variable).then(|| variable.like(0)));
+                instances.extend((!instances.contains(&instance)).then_some(instance));
+            }
+        }
+        instances
+    }
+
+    /// Every value of the first block, if it has at most `most` bits.
+    fn spelled_out(&self, most: u32) -> Option<Vec<Instance>> {
+        let bits: u64 = self.inner[0].iter().map(|variable| u64::from(variable.width())).sum();
+        let instance = |mut rest: u64| {
+            let values = self.inner[0].iter().map(move |variable| {
+                let value = Term::constant(variable.width(), rest);
+                rest >>= variable.width();
+                value
+            });
+            values.collect()
+        };
+        (bits <= most.into()).then(|| (0..1 << bits).map(instance).collect())
+    }
+
+    /// A query that this one implies: its guesses in place of its first block.
+    pub(crate) fn relaxed(&self) -> Self {
+        let mut relaxed =
+            Self { inner: vec![Vec::new(); self.inner.len().saturating_sub(2)], ..Term::TRUE.into() };
+        let mut instances = self.guessed(0);
+        if instances.is_empty() {
+            instances.push(self.inner[0].iter().map(|variable| variable.like(0)).collect());
+        }
+        instances.iter().for_each(|instance| self.instantiate(instance, &mut relaxed));
+        relaxed
+    }
+
+    /// Adds to `relaxed` what this query asks of one value of its first block.
+    fn instantiate(&self, instance: &Instance, relaxed: &mut Self) {
+        let mut images: FxHashMap<Term, Term> = self.inner[0].iter().copied().zip(instance.clone()).collect();
+        for (index, block) in self.inner.iter().enumerate().skip(1) {
+            for &variable in block {
+                let copy = Term::variable(variable.width(), variable.hint());
+                images.insert(variable, copy);
+                match index {
+                    1 => relaxed.pool.push(copy),
+                    _ => relaxed.inner[index - 2].push(copy),
+                }
+            }
+        }
+        let mut goal = [self.goal];
+        substitute(&mut goal, |variable| images.get(&variable).copied());
+        relaxed.goal &= goal[0];
+        for index in (2..self.inner.len()).step_by(2) {
+            for (number, mut values) in self.guessed(index).into_iter().enumerate() {
+                substitute(&mut values, |variable| images.get(&variable).copied());
+                relaxed.guesses.resize(relaxed.guesses.len().max(number + 1), Vec::new());
+                relaxed.guesses[number].extend(self.inner[index].iter().map(|v| images[v]).zip(values));
+            }
+        }
+    }
+
+    fn alternate(&self, effort: &mut Effort) -> Answer {
+        let mut relaxed = self.relaxed();
+        let (mut doubts, mut patience) = (0, 2_000);
+        for round in 0.. {
+            let most = match round {
+                1 => SMALL_BLOCK,
+                PATIENCE => 2 * SMALL_BLOCK + 2,
+                _ => 0,
+            };
+            if let Some(instances) = self.spelled_out(most) {
+                instances.iter().for_each(|instance| self.instantiate(instance, &mut relaxed));
+                return relaxed.decide(effort);
+            }
+            let candidate = match relaxed.decide(effort) {
+                Answer::Sat(candidate) => candidate,
+                answer => return answer,
+            };
+            // Another candidate may be far easier to judge than this one.
+            match effort.capped(patience, |effort| self.objection(&candidate).decide(effort)) {
+                Answer::Unsat => return Answer::Sat(candidate),
+                Answer::Sat(answer) => {
+                    let values = self.inner[0].iter().map(|&variable| answer.eval(variable)).collect();
+                    for instance in generalize(self, &relaxed, &candidate, values, effort) {
+                        self.instantiate(&instance, &mut relaxed);
+                    }
+                }
+                Answer::Unknown => (doubts, patience) = (doubts + 1, patience.saturating_mul(4)),
+            }
+            effort.charge(f64::from(10 + round) * CONFLICT_COST);
+            let exhausted = effort.conflicts == 0 && (round >= LANE_ROUNDS || doubts >= MAX_DOUBTS);
+            if exhausted || effort.is_late() || doubts > 4 * MAX_DOUBTS || crate::arena::is_full() {
+                break;
+            }
+        }
+        Answer::Unknown
+    }
+}

@@ -1,0 +1,119 @@
+//! Deciding whether a boolean term can hold.
+//!
+//! The lanes and the solver take turns, with budgets that grow, so that neither waits long for the other.
+
+mod budget;
+mod cases;
+mod equivalence;
+mod polynomial;
+mod signatures;
+#[cfg(test)]
+mod tests;
+
+use std::rc::Rc;
+
+pub use self::budget::Budget;
+pub(crate) use self::budget::{CONFLICT_COST, Effort};
+pub(crate) use self::cases::{conjuncts, disjuncts};
+use crate::lanes::{Sampler, Tape, exhaust, exhaustion_cost};
+use crate::sat::Sat;
+use crate::{Model, Term, smtlib};
+
+#[derive(Clone, Debug)]
+pub enum Answer {
+    Sat(Model),
+    Unsat,
+    /// The budget ran out.
+    Unknown,
+}
+
+/// How many inputs are sampled before any proof is tried.
+const FIRST_SAMPLES: u64 = 192;
+/// The conflicts that one step of a proof may take in the first round.
+const FIRST_LIMIT: u64 = 300;
+
+/// Looks for values of the variables and functions that make the boolean `goal` true.
+pub fn solve(goal: Term, budget: &Budget) -> Answer {
+    decide(goal, &mut Effort::new(budget))
+}
+
+pub(crate) fn decide(goal: Term, effort: &mut Effort) -> Answer {
+    assert_eq!(goal.width(), 1, "the goal {goal:?} is not a boolean");
+    if goal.is_const() {
+        return if goal.is_true() { Answer::Sat(Model::default()) } else { Answer::Unsat };
+    }
+    let answer = match (effort.embedded(|effort| take_turns(goal, effort)), &effort.external) {
+        (Answer::Unknown, Some(solver)) => smtlib::ask(&**solver, goal, &[], effort.deadline),
+        (answer, _) => return checked(goal, answer, true),
+    };
+    checked(goal, answer, false)
+}
+
+fn checked(goal: Term, answer: Answer, embedded: bool) -> Answer {
+    match answer {
+        Answer::Sat(model) if !model.eval(goal).is_true() => {
+            debug_assert!(!embedded, "{model:?} is no model of {goal:?}");
+            Answer::Unknown
+        }
+        answer => answer,
+    }
+}
+
+fn take_turns(goal: Term, effort: &mut Effort) -> Answer {
+    let tape = Rc::new(Tape::new(&[goal]));
+    let exhaustion = exhaustion_cost(&tape);
+    if exhaustion < CONFLICT_COST {
+        return exhaust(&tape, goal, effort.deadline);
+    }
+    let mut sampler = Sampler::new(tape.clone(), goal, effort.next_seed());
+    if let Some(model) = sampler.search(FIRST_SAMPLES.min(effort.samples), effort.deadline) {
+        return Answer::Sat(model);
+    }
+    if effort.conflicts > 0 && exhaustion > 10.0 * CONFLICT_COST {
+        let mut open = cases::split(goal, &sampler);
+        let mut limit = FIRST_LIMIT;
+        while !effort.is_spent() {
+            let mut unsettled = Vec::new();
+            for mut case in open {
+                match case.advance(limit, effort) {
+                    Answer::Unknown => unsettled.push(case),
+                    Answer::Unsat => {}
+                    sat => return sat,
+                }
+            }
+            open = unsettled;
+            if open.is_empty() {
+                return Answer::Unsat;
+            }
+            let samples = sampler.tried + (limit as f64 * CONFLICT_COST / sampler.lane_cost()) as u64;
+            if let Some(model) = sampler.search(samples.min(effort.samples), effort.deadline) {
+                return Answer::Sat(model);
+            }
+            if open.iter().all(|case| case.is_too_large) {
+                break;
+            }
+            limit = limit.saturating_mul(4);
+        }
+    }
+    if exhaustion <= (10.0 * CONFLICT_COST).max(4.0 * effort.samples as f64 * sampler.lane_cost()) {
+        return exhaust(&tape, goal, effort.deadline);
+    }
+    sampler.search(effort.samples, effort.deadline).map_or(Answer::Unknown, Answer::Sat)
+}
+
+/// Decides `goal` in one piece, by exhaustion or by SAT, with the worth of `limit` conflicts.
+/// Gives `None` if its circuit would pass the memory cap.
+fn decide_whole(goal: Term, limit: u64, effort: &mut Effort) -> Option<Answer> {
+    if goal.is_const() {
+        return Some(decide(goal, effort));
+    }
+    let tape = Tape::new(&[goal]);
+    let exhaustion = exhaustion_cost(&tape);
+    effort.capped(limit, |effort| {
+        if exhaustion <= effort.conflicts as f64 * CONFLICT_COST {
+            effort.charge(exhaustion);
+            return Some(exhaust(&tape, goal, effort.deadline));
+        }
+        Sat::new(effort.deadline).solve(goal, &mut effort.conflicts).ok()
+    })
+}
