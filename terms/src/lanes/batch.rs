@@ -117,16 +117,22 @@ impl Batch {
         );
     }
 
-    /// Gives an input the bits from `low` upwards of `counter` plus the lane's number. Unless `counter` is
-    /// zero, the input must have been counted before.
-    pub fn count(&mut self, step: usize, counter: u64, low: u32) {
+    /// Gives an input, in each lane, `count` bits of the lane's number from bit `low` upwards.
+    pub fn number_lanes(&mut self, step: usize, low: u32, count: u32) {
         let Layout { start, size, width } = self.columns[step];
-        if counter == 0 {
-            return (0..self.lanes)
-                .for_each(|lane| self.set(step, lane, Term::constant(width, lane as u64 >> low)));
-        }
+        kernels::number(
+            &mut cast_slice_mut(&mut self.memory)[start..][..size * self.lanes],
+            width,
+            low,
+            count,
+        );
+    }
+
+    /// Sets the bits of an input from bit `low` upwards, in every lane.
+    pub fn replace_above(&mut self, step: usize, low: u32, value: u64) {
+        let Layout { start, size, width } = self.columns[step];
         let column = &mut cast_slice_mut(&mut self.memory)[start..][..size * self.lanes];
-        kernels::replace_bits(self.arch, column, width, (self.lanes as u64 - 1) >> low, counter >> low);
+        kernels::replace_bits(self.arch, column, width, (1 << low) - 1, value << low);
     }
 
     /// Computes every step from the inputs.
@@ -146,20 +152,18 @@ impl Batch {
     pub fn compute(&mut self, tape: &Tape, step: usize) {
         let (layout, lanes) = (self.columns[step], self.lanes);
         let (earlier, rest) = cast_slice_mut::<_, u8>(&mut self.memory).split_at_mut(layout.start);
-        let operands = std::array::from_fn(|i| match tape.steps[step].operands.get(i) {
-            Some(&operand) => {
-                let Layout { start, size, width } = self.columns[operand as usize];
-                let constant = tape.steps[operand as usize].term.to_u64();
-                Column { bytes: &earlier[start..][..size * lanes], width, constant }
-            }
-            None => Column { bytes: &[], width: 0, constant: None },
-        });
+        let mut operands = [Column { bytes: &[], width: 0, constant: None }; 3];
+        for (column, &operand) in operands.iter_mut().zip(&tape.steps[step].operands) {
+            let Layout { start, size, width } = self.columns[operand as usize];
+            let constant = tape.steps[operand as usize].term.to_u64();
+            *column = Column { bytes: &earlier[start..][..size * lanes], width, constant };
+        }
         if !kernels::run(
             self.arch,
             tape.steps[step].op,
             layout.width,
             &mut rest[..layout.size * lanes],
-            operands,
+            &operands,
         ) {
             scope(|| {
                 for lane in 0..lanes {
@@ -240,8 +244,22 @@ impl Batch {
     /// In how many lanes a boolean step holds.
     pub fn hits(&self, step: usize) -> u64 {
         let truths = self.truths(step);
-        // Sums of bytes vectorize best, and one of 128 truths fits in a byte.
-        self.arch.dispatch(|| truths.chunks(128).map(|chunk| u64::from(chunk.iter().sum::<u8>())).sum())
+        // Sums of bytes vectorize best, and a byte holds that of 255 truths.
+        self.arch.dispatch(
+            #[inline(always)]
+            || {
+                let (rows, rest) = truths.as_chunks::<64>();
+                let mut hits = rest.iter().map(|&truth| u64::from(truth)).sum();
+                for group in rows.chunks(255) {
+                    let mut sums = [0u8; 64];
+                    for row in group {
+                        sums = std::array::from_fn(|i| sums[i] + row[i]);
+                    }
+                    hits += u64::from(sums.iter().map(|&sum| u16::from(sum)).sum::<u16>());
+                }
+                hits
+            },
+        )
     }
 
     /// The first lane in which a boolean step holds.

@@ -1,10 +1,12 @@
 //! Trying every input.
 
+use std::cmp::Reverse;
 use std::time::Instant;
 
+use super::tape::word_bytes;
 use super::{Batch, Tape};
-use crate::node::Op;
-use crate::{Answer, InstructionSet, Term};
+use crate::fold::fold;
+use crate::{Answer, InstructionSet, Term, scope};
 
 /// About how many nanoseconds it takes to try every input.
 pub(crate) fn exhaustion_cost(tape: &Tape) -> f64 {
@@ -40,37 +42,42 @@ pub(super) fn enumerate(
     mut visit: impl FnMut(&Batch) -> bool,
 ) -> bool {
     let bits = tape.input_bits() as u32;
-    // Stay in the first-level cache, unless that leaves too few lanes to pay for the dispatch.
-    let lane_bits = ((40 << 10) / tape.lane_bytes()).clamp(512, 4096).ilog2();
+    // Enough lanes to pay for the dispatch, and few enough for the second-level cache.
+    let lane_bits = ((256 << 10) / tape.lane_bytes()).clamp(512, 16384).ilog2();
     let affordable = (1e6 / tape.lane_cost()).clamp(2.0, 1e6) as u32;
     let mut batch = Batch::new(tape, 1 << lane_bits.min(bits).min(affordable.ilog2())).on(set);
     let lane_bits = batch.lanes.ilog2();
+    let fields = fields(tape, lane_bits);
 
-    // The lane's number gives the low bits of the counter, and the batch's number the rest.
-    let mut starts = vec![0; tape.steps.len()];
-    // A step must be computed again once the counter changes at or above this bit.
+    // A step must be computed again once the batch's number changes at or above this bit.
     let mut levels = vec![u32::MAX; tape.steps.len()];
-    let mut next = 0;
-    for &input in &tape.inputs {
-        starts[input] = next;
-        next += tape.width(input);
-        if next > lane_bits {
-            levels[input] = starts[input].max(lane_bits);
-        }
+    let mut is_uniform = vec![true; tape.steps.len()];
+    for field in &fields {
+        is_uniform[field.input] = field.lane_bits == 0;
+        let width = tape.width(field.input);
+        batch.number_lanes(field.input, field.lane_start, field.lane_bits);
+        levels[field.input] = if field.lane_bits < width { field.start } else { u32::MAX };
     }
+    let mut computed = Vec::new();
     for (place, step) in tape.steps.iter().enumerate().filter(|(_, step)| !step.is_input()) {
-        levels[place] =
-            step.operands.iter().map(|&operand| levels[operand as usize]).min().unwrap_or(u32::MAX);
+        let level = step.operands.iter().map(|&operand| levels[operand as usize]).min();
+        levels[place] = level.unwrap_or(u32::MAX);
+        is_uniform[place] = step.operands.iter().all(|&operand| is_uniform[operand as usize]);
+        computed.extend(level.map(|level| (level, place)));
     }
-    let between_clocks = (1e5 / (tape.lane_cost() * batch.lanes as f64)).clamp(1.0, 1e3) as usize;
+    // An operand changes no more often than its user, so it still comes first.
+    computed.sort_by_key(|&(level, _)| Reverse(level));
+    let between_clocks = (1e5 / (tape.lane_cost() * batch.lanes as f64)).clamp(1.0, 1e3) as u64;
 
-    for (number, counter) in (0..1u64 << bits).step_by(batch.lanes).enumerate() {
-        let changed = if counter == 0 { u32::MAX } else { counter.trailing_zeros() };
-        for (place, step) in tape.steps.iter().enumerate().filter(|&(place, _)| levels[place] <= changed) {
-            match step.op {
-                Op::Constant => {}
-                Op::Variable(_) | Op::Apply(_) => batch.count(place, counter, starts[place]),
-                _ => batch.compute(tape, place),
+    for number in 0..1u64 << (bits - lane_bits) {
+        let changed = if number == 0 { u32::MAX } else { number.trailing_zeros() };
+        for field in fields.iter().filter(|field| number > 0 && levels[field.input] <= changed) {
+            batch.replace_above(field.input, field.lane_bits, number >> field.start);
+        }
+        for &(_, place) in &computed[computed.partition_point(|&(level, _)| level > changed)..] {
+            match is_uniform[place] {
+                true => scope(|| batch.fill(place, fold(&tape.node(place, |operand| batch.get(operand, 0))))),
+                false => batch.compute(tape, place),
             }
         }
         if !visit(&batch) {
@@ -81,4 +88,37 @@ pub(super) fn enumerate(
         }
     }
     true
+}
+
+/// Where an input's value comes from: its low bits from the lane's number, and the rest from the batch's.
+struct Field {
+    input: usize,
+    lane_start: u32,
+    lane_bits: u32,
+    /// In the batch's number.
+    start: u32,
+}
+
+/// Lays the inputs out so that those on which the most steps depend change least often.
+fn fields(tape: &Tape, lane_bits: u32) -> Vec<Field> {
+    let mut supports = vec![0u64; tape.steps.len()];
+    tape.inputs.iter().enumerate().for_each(|(index, &input)| supports[input] = 1 << index);
+    for (place, step) in tape.steps.iter().enumerate().filter(|(_, step)| !step.is_input()) {
+        supports[place] =
+            step.operands.iter().fold(0, |support, &operand| support | supports[operand as usize]);
+    }
+    let mut inputs = tape.inputs.clone();
+    let users = |input: usize| {
+        (0..supports.len()).filter(|&step| supports[step] & supports[input] != 0).collect::<Vec<_>>()
+    };
+    inputs.sort_by_cached_key(|&input| {
+        Reverse(users(input).iter().map(|&step| word_bytes(tape.width(step))).sum::<usize>())
+    });
+    let (mut lane_start, mut start) = (0, tape.input_bits() as u32 - lane_bits);
+    let field = |input| {
+        let own = tape.width(input).min(lane_bits - lane_start);
+        (lane_start, start) = (lane_start + own, start - (tape.width(input) - own));
+        Field { input, lane_start: lane_start - own, lane_bits: own, start }
+    };
+    inputs.into_iter().map(field).collect()
 }

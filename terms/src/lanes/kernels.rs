@@ -71,6 +71,13 @@ pub(super) fn broadcast(arch: Arch, column: &mut [u8], size: usize) {
     });
 }
 
+/// Sets each word to `count` bits of its index, from bit `low` upwards.
+pub(super) fn number(column: &mut [u8], width: u32, low: u32, count: u32) {
+    with_word!(width, T => for (index, word) in cast_slice_mut::<_, T>(column).iter_mut().enumerate() {
+        *word = (index as u64 >> low & ((1 << count) - 1)).cast();
+    });
+}
+
 /// Keeps the bits `kept` of each word, and sets the others as in `value`.
 pub(super) fn replace_bits(arch: Arch, column: &mut [u8], width: u32, kept: u64, value: u64) {
     with_word!(width, T => {
@@ -81,11 +88,11 @@ pub(super) fn replace_bits(arch: Arch, column: &mut [u8], width: u32, kept: u64,
 }
 
 /// Computes the column `out`, of values of `width` bits. Returns false if there is no kernel for that.
-pub(super) fn run(arch: Arch, op: Op, width: u32, out: &mut [u8], operands: [Column; 3]) -> bool {
-    let [a, b, c] = operands;
+pub(super) fn run(arch: Arch, op: Op, width: u32, out: &mut [u8], operands: &[Column; 3]) -> bool {
+    let [a, b, c] = *operands;
     match op {
         _ if width.max(a.width) > 128 => return false,
-        Op::Float(op, format) => return float(arch, op, format, out, a, b),
+        Op::Float(op, format) => return float(arch, op, format, out, width, a, b),
         Op::Select => with_word!(width, T => select::<T>(arch, out, a.bytes, b, c)),
         Op::Extract(low) => resize(arch, out, width, a, low, false),
         Op::ZExt => resize(arch, out, width, a, 0, false),
@@ -157,20 +164,42 @@ fn ring<T: Word>(arch: Arch, op: Op, out: &mut [u8], a: Column, b: Column) {
     }
 }
 
-fn float(arch: Arch, op: FloatOp, format: Format, out: &mut [u8], a: Column, b: Column) -> bool {
+fn float(arch: Arch, op: FloatOp, format: Format, out: &mut [u8], width: u32, a: Column, b: Column) -> bool {
     macro_rules! vectorized {
-        ($($format:ident $word:ident $($op:ident)*;)*) => {
-            match (format, op) {
-                $($((Format::$format, FloatOp::$op) => map2(arch, out, a, b, |a: $word, b: $word| {
-                    let (width, operands) = ($word::BITS, [a.cast(), b.cast(), 0]);
-                    let result = native::evaluate(FloatOp::$op, Format::$format, width, width, operands);
-                    result.unwrap_or(0).cast::<$word>()
-                }),)*)*
-                _ => return false,
+        ($($format:ident $word:ident),*) => {
+            match format {
+                $(Format::$format => vectorized!($format $word: Add Mul Div Sqrt),)*
+                _ => false,
+            }
+        };
+        ($format:ident $word:ident: $($op:ident)*) => {
+            match op {
+                $(FloatOp::$op => {
+                    map2(arch, out, a, if b.width == 0 { a } else { b }, |a: $word, b: $word| {
+                        let (width, operands) = ($word::BITS, [a.cast(), b.cast(), 0]);
+                        let result = native::evaluate(FloatOp::$op, Format::$format, width, width, operands);
+                        result.unwrap_or(0).cast::<$word>()
+                    });
+                    true
+                })*
+                _ => false,
             }
         };
     }
-    // Other operations go through constant folding, which uses the processor too.
-    vectorized! { Half u16 Add Mul Div; Single u32 Add Mul Div; Double u64 Add Mul Div; }
-    true
+    if vectorized!(Half u16, BFloat u16, Single u32, Double u64) {
+        return true;
+    }
+    // The others take a lane at a time. Those with more operands go through constant folding.
+    let is_native = b.width == 0 && width.max(a.width) <= 64;
+    if is_native {
+        let one = |bits| native::evaluate(op, format, a.width, width, [bits, 0, 0]).expect("64 bits at most");
+        with_word!(width, O => with_word!(a.width, A => lane_by_lane::<O, A>(out, a, &one)));
+    }
+    is_native
+}
+
+fn lane_by_lane<O: Word, A: Word>(out: &mut [u8], a: Column, f: &dyn Fn(u64) -> u64) {
+    for (out, a) in cast_slice_mut::<_, O>(out).iter_mut().zip(cast_slice::<_, A>(a.bytes)) {
+        *out = f(a.cast()).cast();
+    }
 }

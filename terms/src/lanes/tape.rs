@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::Term;
+use crate::float::FloatOp;
 use crate::model::{all_equal, same_widths};
 use crate::node::{Node, Op};
 use crate::walk::subterms;
@@ -126,7 +127,9 @@ impl Tape {
                 Op::Constant | Op::Variable(_) => 0.0,
                 _ if bytes > 16.0 => 400.0 + bytes * bytes / 50.0,
                 Op::Float(..) if bytes > 8.0 => 600.0,
-                Op::Float(..) | Op::Apply(_) => 8.0,
+                Op::Float(FloatOp::Add | FloatOp::Mul | FloatOp::Div | FloatOp::Sqrt, _) => 1.0,
+                Op::Float(FloatOp::Rem | FloatOp::Fma | FloatOp::Ldexp, _) => 40.0,
+                Op::Float(..) | Op::Apply(_) => 6.0,
                 Op::UDiv | Op::URem | Op::SDiv | Op::SRem => 2.0 + bytes / 4.0,
                 Op::UMulOverflows | Op::SMulOverflows | Op::Ctpop | Op::Ctlz | Op::Cttz => 0.15 * bytes,
                 _ if bytes > 8.0 => 1.0,
