@@ -10,24 +10,30 @@
 mod attribute;
 mod cfg;
 mod constant;
+mod error;
 mod extract;
 mod float;
 mod function;
 mod instruction;
 mod layout;
+pub mod limits;
 mod metadata;
 mod module;
 mod op;
+mod parse;
 mod print;
 mod types;
+mod verify;
 
 pub use attribute::*;
 pub use cfg::{Cfg, Loop};
 pub use constant::*;
+pub use error::Error;
 pub use instruction::*;
 pub use layout::{DataLayout, LayoutError};
 pub use metadata::*;
 pub use module::*;
+pub use parse::{decode, parse, parse_constant};
 pub use print::{Names, Syntax};
 pub use types::*;
 
