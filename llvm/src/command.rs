@@ -36,6 +36,10 @@ impl Command {
         command
     }
 
+    pub fn program(&self) -> &str {
+        &self.words[0]
+    }
+
     /// Whether the command holds `{passes}`.
     pub fn takes_passes(&self) -> bool {
         self.words.iter().any(|word| word.contains(PLACEHOLDER))
