@@ -32,7 +32,7 @@ pub use check::{Checker, Outcome};
 pub use irref_llvm::{CodegenOptions, Target};
 pub use listing::{Line, listing};
 pub use object::{Object, ObjectError};
-pub use target::host;
+pub use target::{data_layout, host};
 
 /// Why nothing can be checked.
 #[derive(Debug, thiserror::Error)]

@@ -1,0 +1,138 @@
+//! What failures have in common when they come from one bug.
+
+use crate::{Recipe, shape, store};
+use irref_ir::{Constant, Function, Module, Op};
+use irref_semantics::Mismatch;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+use std::fmt;
+
+/// Failures with equal causes are filed as one. It names no version, so that it can be known across them.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Cause {
+    /// A pass, or a target and its instruction selector.
+    pub culprit: String,
+    pub symptom: String,
+    /// The kinds of instruction that the reduced source needs.
+    pub instructions: Vec<String>,
+}
+
+impl Cause {
+    pub fn id(&self) -> String {
+        store::digest(self.to_string().as_bytes())
+    }
+
+    pub(crate) fn new(culprit: &str, symptom: &str) -> Cause {
+        Cause { culprit: culprit.into(), symptom: symptom.into(), instructions: Vec::new() }
+    }
+
+    /// The cause of a miscompilation of `function`, which should be reduced.
+    pub(crate) fn of_mismatch(culprit: &str, mismatch: Mismatch, module: &Module) -> Cause {
+        let symptom = match mismatch {
+            Mismatch::Value | Mismatch::Memory | Mismatch::Events => "wrong value",
+            Mismatch::Poison | Mismatch::Undef => "new poison",
+            Mismatch::Ub | Mismatch::End => "new UB",
+            Mismatch::Signature => "changed signature",
+            Mismatch::Abi => "broken calling convention",
+        };
+        Cause {
+            instructions: families(module).into_iter().map(String::from).collect(),
+            ..Cause::new(culprit, symptom)
+        }
+    }
+
+    /// The cause of a crash, from its message without the names and numbers that vary.
+    pub(crate) fn of_crash(culprit: &str, message: &str) -> Cause {
+        let mut lines = message.lines().map(str::trim);
+        let telling = lines.clone().find(|line| line.contains("ERROR") || line.contains("Assertion"));
+        let words = telling.or(lines.next()).unwrap_or_default().split_whitespace();
+        let is_steady = |word: &&str| !word.contains(|c: char| c.is_ascii_digit() || "%@,=".contains(c));
+        Cause::new(culprit, &words.filter(is_steady).take(12).collect::<Vec<_>>().join(" "))
+    }
+
+    /// Whether `module` has every kind of instruction that this cause needs.
+    pub(crate) fn fits(&self, module: &Module) -> bool {
+        let families = families(module);
+        self.instructions.iter().all(|needed| families.contains(needed.as_str()))
+    }
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}: {}", self.culprit, self.symptom)?;
+        if self.instructions.is_empty() { Ok(()) } else { write!(f, " ({})", self.instructions.join(", ")) }
+    }
+}
+
+/// The pass or back end that a recipe names, without its parameters.
+pub(crate) fn culprit(recipe: &Recipe) -> String {
+    match recipe {
+        Recipe::Optimize { passes, .. } if !passes.is_empty() && !passes.starts_with("default") => {
+            passes.split('<').next().unwrap_or(passes).into()
+        }
+        other => other.to_string(),
+    }
+}
+
+fn families(module: &Module) -> BTreeSet<&str> {
+    module.functions.iter().flat_map(Function::instructions).filter_map(|it| family(&it.op)).collect()
+}
+
+/// One name for kinds of instruction that compilers handle with the same code, and none for those that only
+/// hold a program together.
+fn family(op: &Op) -> Option<&str> {
+    Some(match shape::kind(op) {
+        "ret" | "br" | "unreachable" | "alloca" | "extractvalue" => return None,
+        "add" | "sub" | "mul" | "and" | "or" | "xor" => "arithmetic",
+        "shl" | "lshr" | "ashr" => "shift",
+        "udiv" | "sdiv" | "urem" | "srem" => "division",
+        "zext" | "sext" | "trunc" => "resize",
+        "fadd" | "fsub" | "fmul" | "fdiv" | "frem" => "float arithmetic",
+        "fpext" | "fptrunc" => "float resize",
+        "uitofp" | "sitofp" => "int to float",
+        "fptoui" | "fptosi" => "float to int",
+        "fptoui.sat" | "fptosi.sat" => "saturating float to int",
+        "smin" | "smax" | "umin" | "umax" => "min/max",
+        "minnum" | "maxnum" => "minnum/maxnum",
+        "minimum" | "maximum" => "minimum/maximum",
+        "minimumnum" | "maximumnum" => "minimumnum/maximumnum",
+        "floor" | "ceil" | "round" | "roundeven" | "rint" | "nearbyint" => "rounding",
+        "fshl" | "fshr" => "funnel shift",
+        "ctlz" | "cttz" => "count zeros",
+        "scmp" | "ucmp" => "three-way compare",
+        "ushl.sat" | "sshl.sat" => "saturating shift",
+        kind if kind.ends_with(".sat") => "saturating arithmetic",
+        kind if kind.ends_with(".with.overflow") => "with.overflow",
+        kind if kind.starts_with("vector.reduce.f") => "float reduction",
+        kind if kind.starts_with("vector.reduce.") => "reduction",
+        kind => kind,
+    })
+}
+
+/// Whether `undef` is written anywhere in `function`.
+pub(crate) fn mentions_undef(function: &Function) -> bool {
+    let operands = function.instructions().flat_map(|instruction| instruction.op.operands());
+    operands.filter_map(|operand| operand.as_constant()).any(holds_undef)
+}
+
+pub(crate) fn holds_undef(constant: &Constant) -> bool {
+    match constant {
+        Constant::Aggregate(members) => members.iter().any(holds_undef),
+        Constant::Splat(element) => holds_undef(element),
+        other => *other == Constant::Undef,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn crashes_that_differ_in_names_and_numbers_share_a_cause() {
+        let cause = |detail: &str| {
+            Cause::of_crash("x86_64", &format!("signal: 6\nLLVM ERROR: Cannot select: {detail}"))
+        };
+        assert_eq!(cause("0x55d0: f16 = fma t2, t4"), cause("0x7f11: v4f16 = fma t12, t9"));
+        assert_ne!(cause("0x55d0: f16 = fma t2, t4"), cause("0x55d0: f16 = frem t2, t4"));
+    }
+}
