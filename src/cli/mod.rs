@@ -1,0 +1,67 @@
+//! The `irref` command: arguments and printing, with a file for each subcommand.
+
+mod check;
+pub mod console;
+pub mod input;
+pub mod options;
+pub mod parallel;
+mod run;
+pub mod verdicts;
+
+use clap::{CommandFactory, Parser};
+use std::process::ExitCode;
+
+/// An executable semantics of LLVM IR that checks and fuzzes optimizers and code generators.
+#[derive(Parser)]
+#[command(name = "irref", version, after_help = Status::HELP)]
+enum Command {
+    /// List every behaviour of a function on given arguments
+    Run(run::Args),
+    /// Decide whether a target refines its source
+    Check(check::Args),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+impl Command {
+    fn execute(self) -> anyhow::Result<Status> {
+        match self {
+            Command::Run(args) => args.execute(),
+            Command::Check(args) => args.execute(),
+            Command::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Command::command(), "irref", &mut script);
+                console::print(&String::from_utf8_lossy(&script))?;
+                Ok(Status::Success)
+            }
+        }
+    }
+}
+
+/// How a command ends, unless its input or usage is bad. Of several, the greatest counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    #[default]
+    Success,
+    Undecided,
+    Failure,
+}
+
+impl Status {
+    const HELP: &str = "Exit status: 0 all is well, 1 something fails, 2 bad input or usage, 3 undecided.";
+}
+
+pub fn main() -> ExitCode {
+    let command = Command::parse();
+    ExitCode::from(match parallel::on_deep_stack(|| command.execute()) {
+        Ok(Status::Success) => 0,
+        Ok(Status::Failure) => 1,
+        Ok(Status::Undecided) => 3,
+        // What a shell reports for a program that SIGPIPE ended.
+        Err(error) if error.is::<console::ClosedPipe>() => 141,
+        Err(error) => {
+            console::error(&error);
+            2
+        }
+    })
+}

@@ -1,0 +1,97 @@
+//! The options that several commands share.
+
+use super::input;
+use anyhow::{Context, Result, anyhow};
+use irref_llvm::Llvm;
+use irref_semantics::{Dialect, Options};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+#[derive(clap::Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Rules")]
+pub struct DialectArgs {
+    /// The rules, by name or from a file [default: llvm]
+    #[arg(long, value_name = "NAME|FILE.ron")]
+    pub dialect: Option<String>,
+    /// Change one rule of --dialect; `irref dialect` lists them
+    #[arg(long, value_name = "RULE=VALUE")]
+    pub set: Vec<String>,
+}
+
+impl DialectArgs {
+    pub fn dialect(&self) -> Result<Dialect> {
+        let mut dialect = self.dialect.as_deref().map_or(Ok(Dialect::LLVM), dialect_named)?;
+        self.set.iter().try_for_each(|setting| set(&mut dialect, setting))?;
+        Ok(dialect)
+    }
+}
+
+/// The dialect that `NAME` or `FILE.ron` stands for.
+pub fn dialect_named(word: &str) -> Result<Dialect> {
+    if !word.ends_with(".ron") {
+        return Ok(Dialect::preset(word)?);
+    }
+    let text = irref_ir::decode(input::read(Path::new(word))?);
+    Dialect::from_ron(&text).map_err(|error| anyhow!("{word}:{error}"))
+}
+
+/// Applies `RULE=VALUE`.
+pub fn set(dialect: &mut Dialect, setting: &str) -> Result<()> {
+    let (rule, value) =
+        setting.split_once('=').with_context(|| format!("expected RULE=VALUE, found `{setting}`"))?;
+    Ok(dialect.set(rule.trim(), value.trim())?)
+}
+
+/// How a function is judged.
+#[derive(clap::Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Rules")]
+pub struct SemanticsArgs {
+    #[command(flatten)]
+    pub dialect: DialectArgs,
+    /// Read the target under other rules than the source
+    #[arg(long, value_name = "NAME|FILE.ron")]
+    pub target_dialect: Option<String>,
+    /// No argument is undef
+    #[arg(long)]
+    pub no_undef_inputs: bool,
+    /// No argument is poison
+    #[arg(long)]
+    pub no_poison_inputs: bool,
+    /// The budget for each function [default: 10]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "Budget")]
+    pub timeout: Option<Duration>,
+}
+
+impl SemanticsArgs {
+    pub fn options(&self) -> Result<Options> {
+        let default = Options::default();
+        Ok(Options {
+            dialect: self.dialect.dialect()?,
+            target_dialect: self.target_dialect.as_deref().map(dialect_named).transpose()?,
+            undef_inputs: !self.no_undef_inputs,
+            poison_inputs: !self.no_poison_inputs,
+            timeout: self.timeout.unwrap_or(default.timeout),
+            ..default
+        })
+    }
+}
+
+/// A positive time. It is capped at ten years, so that a deadline can always be computed.
+pub fn seconds(text: &str) -> Result<Duration> {
+    let seconds = text.parse::<f64>().ok().filter(|seconds| *seconds > 0.0);
+    Ok(Duration::from_secs_f64(seconds.context("expected a positive number of seconds")?.min(3.2e8)))
+}
+
+#[derive(clap::Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Compiler")]
+pub struct LlvmArgs {
+    /// A libLLVM shared library, 15 or later [default: the Rust toolchain's]
+    #[arg(long, value_name = "PATH")]
+    pub llvm: Option<PathBuf>,
+}
+
+impl LlvmArgs {
+    pub fn open(&self) -> irref_llvm::Result<Llvm> {
+        Llvm::open(self.llvm.as_deref())
+    }
+}

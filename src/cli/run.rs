@@ -1,0 +1,146 @@
+//! `irref run`.
+
+use super::options::{DialectArgs, LlvmArgs, seconds};
+use super::{Status, console, input};
+use anyhow::{Context, Result, anyhow, ensure};
+use irref_ir::{Constant, Function, Global, Linkage, Module, Symbol, Type};
+use irref_report::{Document, Report, RunReport};
+use irref_semantics::{End, Options, Verdict};
+use std::path::PathBuf;
+use std::time::Duration;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    /// IR or bitcode; `-` is standard input
+    file: PathBuf,
+    /// The function [default: main, or the only one]
+    #[arg(long = "fn", value_name = "NAME")]
+    function: Option<String>,
+    /// The next argument, as a constant without its type: 7, 0x1f, true, 1.5, poison, "<i8 1, i8 undef>"
+    #[arg(long = "arg", value_name = "VALUE", allow_hyphen_values = true)]
+    arguments: Vec<String>,
+    /// The command line of a `main` that takes argc and argv
+    #[arg(last = true, conflicts_with = "arguments")]
+    words: Vec<String>,
+    /// Print the set as one JSON object, and nothing else
+    #[arg(long)]
+    json: bool,
+    /// The budget [default: 60]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<Duration>,
+    #[command(flatten)]
+    dialect: DialectArgs,
+    #[command(flatten)]
+    llvm: LlvmArgs,
+}
+
+impl Args {
+    pub fn execute(self) -> Result<Status> {
+        let timeout = self.timeout.unwrap_or(Duration::from_secs(60));
+        let options = Options { dialect: self.dialect.dialect()?, timeout, ..Options::default() };
+        let mut document = input::document(&self.file, &self.llvm)?;
+        let function = self.function(&document)?;
+        let name = function.name().clone();
+        let arguments = if self.arguments.is_empty() && takes_command_line(function) {
+            let count = function.params.len();
+            let words: Vec<_> = [&document.path].into_iter().chain(&self.words).collect();
+            command_line(&mut document.module, &words)[..count].to_vec()
+        } else {
+            ensure!(
+                self.words.is_empty(),
+                "only a `main` that takes argc and argv has a command line; use --arg"
+            );
+            arguments(function, &self.arguments)?
+        };
+        match irref_semantics::run(input::subject(&document, &name)?, &arguments, &options) {
+            Ok(set) => {
+                let report = RunReport { function: &name, set: &set, document: &document };
+                if self.json {
+                    console::println(report.json())?
+                } else {
+                    console::print(&report.text(console::style()))?
+                }
+                let has_ub = set.behaviours.iter().any(|behaviour| behaviour.end == End::Ub);
+                Ok(if has_ub {
+                    Status::Failure
+                } else if set.complete {
+                    Status::Success
+                } else {
+                    Status::Undecided
+                })
+            }
+            Err(unsupported) => {
+                let verdict = Verdict::Unsupported(unsupported);
+                let report = Report { source: Some(&document), ..Report::new(&name, &verdict) };
+                let mut json = report.json();
+                (json["complete"], json["behaviours"]) = (false.into(), serde_json::json!([]));
+                if self.json {
+                    console::println(json)?
+                } else {
+                    console::print(&report.text(console::style()))?
+                }
+                Ok(Status::Undecided)
+            }
+        }
+    }
+
+    fn function<'d>(&self, document: &'d Document) -> Result<&'d Function> {
+        let Document { path, module, .. } = document;
+        if let Some(name) = &self.function {
+            return Ok(input::subject(document, name)?.function);
+        }
+        let only = module.definitions().next().filter(|_| module.definitions().nth(1).is_none());
+        (only.or_else(|| module.definitions().find(|function| &**function.name() == "main"))).with_context(
+            || format!("{path} has no `@main`, so name a function with --fn; {}", input::definitions(module)),
+        )
+    }
+}
+
+/// A constant for each parameter.
+pub(super) fn arguments(function: &Function, texts: &[String]) -> Result<Vec<Constant>> {
+    let (name, ty) = (function.name(), function.ty());
+    ensure!(
+        texts.len() == ty.params.len(),
+        "`@{name}` has the type `{ty}`, and needs {} arguments, not {}",
+        ty.params.len(),
+        texts.len()
+    );
+    let parse = |(text, ty): (&String, &Type)| {
+        irref_ir::parse_constant(text, ty)
+            .map_err(|error| anyhow!("in the argument `{text}`: {}", error.message))
+    };
+    texts.iter().zip(&ty.params).map(parse).collect()
+}
+
+fn takes_command_line(function: &Function) -> bool {
+    let is_c_main = matches!(
+        function.ty().params[..],
+        [Type::Int(32), Type::Ptr(0)] | [Type::Int(32), Type::Ptr(0), Type::Ptr(0)]
+    );
+    is_c_main && &**function.name() == "main"
+}
+
+/// Puts the words into the module's memory. Returns `argc`, `argv` and an empty `envp`.
+fn command_line(module: &mut Module, words: &[&String]) -> [Constant; 3] {
+    let mut add = |element, len, initializer| {
+        // The space keeps the name apart from any that a compiler writes.
+        let name: irref_ir::Name = format!("command line {}", module.globals.len()).into();
+        let symbol = Symbol { name: name.clone(), linkage: Linkage::Private, ..Symbol::default() };
+        let (ty, initializer) = (Type::array(element, len as u64), Some(initializer));
+        module.globals.push(Global {
+            symbol,
+            ty,
+            constant: false,
+            externally_initialized: false,
+            initializer,
+        });
+        Constant::Global(name)
+    };
+    let mut string = |word: &&String| {
+        add(Type::Int(8), word.len() + 1, Constant::Bytes(word.bytes().chain([0]).collect()))
+    };
+    let pointers = words.iter().map(&mut string).chain([Constant::Null]).collect();
+    let argv = add(Type::PTR, words.len() + 1, Constant::Aggregate(pointers));
+    [Constant::Int((words.len() as u64).into()), argv, add(Type::PTR, 1, Constant::Zero)]
+}
