@@ -24,6 +24,7 @@ mod finding;
 pub mod fuzzer;
 pub mod generate;
 pub mod html;
+pub mod matrix;
 mod merge;
 pub mod mutate;
 mod pipelines;
