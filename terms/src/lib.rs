@@ -13,6 +13,7 @@ mod arena;
 mod facts;
 mod float;
 mod fold;
+mod integers;
 mod invert;
 mod lanes;
 mod model;

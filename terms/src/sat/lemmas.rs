@@ -37,6 +37,12 @@ pub(crate) fn about(term: Term) -> Vec<Term> {
             a.ult(b).equals(term.is_zero()),
             (a.equals(b) & b.is_nonzero()).implies(is(term, 1)),
             b.ugt(b.like(1)).implies(term.ule(a.lshr(a.like(1)))),
+            match b.op() {
+                Op::Shl | Op::LShr | Op::And | Op::Select | Op::ZExt => {
+                    ((b & (b - b.like(1))).is_zero() & b.is_nonzero()).implies(term.equals(a.lshr(b.cttz())))
+                }
+                _ => Term::TRUE,
+            },
         ],
         Op::URem => vec![
             is(b, 0).select(term.equals(a), term.ult(b)),

@@ -229,6 +229,11 @@ impl Sat {
         if wrong.iter().any(|term| relevant.contains(term)) {
             wrong.retain(|term| relevant.contains(term));
         }
+        // These only bring in their unsigned kin, which may well be congruent to what is there.
+        let is_signed = |term: &Term| matches!(term.op(), Op::SDiv | Op::SRem);
+        if wrong.iter().any(is_signed) {
+            wrong.retain(is_signed);
+        }
         assert!(!wrong.is_empty(), "the circuits disagree with plain evaluation");
         wrong.into_iter().try_for_each(|term| self.reveal(term, assignment))
     }

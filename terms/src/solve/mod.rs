@@ -17,7 +17,7 @@ pub(crate) use self::budget::{CONFLICT_COST, Effort};
 pub(crate) use self::cases::{conjuncts, disjuncts};
 use crate::lanes::{Sampler, Tape, exhaust, exhaustion_cost};
 use crate::sat::Sat;
-use crate::{Model, Term, smtlib};
+use crate::{Model, Term, integers, smtlib};
 
 #[derive(Clone, Debug)]
 pub enum Answer {
@@ -101,7 +101,7 @@ fn take_turns(goal: Term, effort: &mut Effort) -> Answer {
     sampler.search(effort.samples, effort.deadline).map_or(Answer::Unknown, Answer::Sat)
 }
 
-/// Decides `goal` in one piece, by exhaustion or by SAT, with the worth of `limit` conflicts.
+/// Decides `goal` in one piece, by exhaustion, by algebra or by SAT, with the worth of `limit` conflicts.
 /// Gives `None` if its circuit would pass the memory cap.
 fn decide_whole(goal: Term, limit: u64, effort: &mut Effort) -> Option<Answer> {
     if goal.is_const() {
@@ -113,6 +113,9 @@ fn decide_whole(goal: Term, limit: u64, effort: &mut Effort) -> Option<Answer> {
         if exhaustion <= effort.conflicts as f64 * CONFLICT_COST {
             effort.charge(exhaustion);
             return Some(exhaust(&tape, goal, effort.deadline));
+        }
+        if effort.capped(limit / 2, |effort| integers::refutes(goal, &tape, effort)) {
+            return Some(Answer::Unsat);
         }
         Sat::new(effort.deadline).solve(goal, &mut effort.conflicts).ok()
     })

@@ -30,7 +30,17 @@ pub(super) fn are_equal(a: Term, b: Term, facts: &[Term]) -> bool {
         return false;
     }
     let mut expander = Expander::new(a.width(), facts);
-    expander.value(a, false) == expander.value(b, false)
+    let mut difference = expander.sum(a, -1, b, false);
+    for &fact in facts {
+        if let (Op::Eq, [x, y, _]) = fact.view()
+            && (a.width()..=128).contains(&x.width())
+            && !difference.0.is_empty()
+        {
+            let zero = expander.sum(x, -1, y, false);
+            difference = expander.reduced(&difference, &zero).unwrap_or(difference);
+        }
+    }
+    difference.0.is_empty()
 }
 
 #[cfg(test)]
@@ -95,6 +105,24 @@ impl Expander {
             self.add_to(&mut product, factors, j.wrapping_mul(*k));
         }
         Some(product)
+    }
+
+    /// `sum` without a term that `zero`, which is zero, can be solved for.
+    fn reduced(&self, sum: &Polynomial, zero: &Polynomial) -> Option<Polynomial> {
+        let occurs_once = |term: &Term| zero.0.keys().filter(|monomial| monomial.contains(term)).count() == 1;
+        let is_unit = |coefficient: u128| coefficient == 1 || coefficient == low_mask(self.width);
+        let (solved, &unit) = zero.0.iter().find(|&(monomial, &coefficient)| {
+            monomial.len() == 1 && is_unit(coefficient) && occurs_once(&monomial[0])
+        })?;
+        let mut quotient = Polynomial::default();
+        for (monomial, coefficient) in &sum.0 {
+            if let Some(place) = monomial.iter().position(|&factor| factor == solved[0]) {
+                let mut rest = monomial.clone();
+                rest.remove(place);
+                self.add_to(&mut quotient, rest, coefficient.wrapping_mul(unit));
+            }
+        }
+        Some(self.plus(sum.clone(), -1, self.times(&quotient, zero)?))
     }
 
     /// The value of `term` as an integer, signed or not. A term that is not opened stands for itself.
@@ -167,6 +195,14 @@ impl Expander {
                 let (sum, both) = (self.sum(a, 1, b, signed), self.value(a & b, signed));
                 self.plus(sum, if op == Op::Or { -1 } else { -2 }, both)
             }
+            Op::Ctpop if !signed => match a.view() {
+                (op @ (Op::Or | Op::Xor), [x, y, _]) => {
+                    let (sum, both) =
+                        (self.sum(x.ctpop(), 1, y.ctpop(), false), self.value((x & y).ctpop(), false));
+                    self.plus(sum, if op == Op::Or { -1 } else { -2 }, both)
+                }
+                _ => return None,
+            },
             Op::And => self.conjunction(a, b, signed)?,
             Op::Extract(0) if wraps => self.value(a, false),
             Op::ZExt => self.value(a, false),

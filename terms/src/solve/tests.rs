@@ -172,3 +172,67 @@ fn counts_are_exact_where_inputs_are_few_and_steered_where_not() {
         sample(&[(x * x.like(77) + y).equals(x.like(123_456_789))], &Budget { samples: 512, ..budget() });
     assert!(counts.inputs == 512 && counts.hits[0] > 0);
 }
+
+/// Claims about products and quotients of the kind that an optimizer rests on.
+fn optimizer_claims() -> Vec<Term> {
+    let width = 32;
+    let [x, y, z] = integers(width);
+    let k = |value| x.like(value);
+    let (nuw, nsw) = (|a: Term, b| !a.umul_overflows(b), |a: Term, b| !a.smul_overflows(b));
+    let (power, in_range) = (k(1).shl(y), y.ult(k(width.into())));
+    let divides = |a: Term, b: Term| b.is_nonzero() & !(a.equals(Term::signed_min(width)) & b.equals(k(-1)));
+    let wide = 2 * width;
+    vec![
+        (nuw(x, y) & y.is_nonzero()).implies((x * y).udiv(y).equals(x)),
+        (nsw(x, y) & divides(x * y, y)).implies((x * y).sdiv(y).equals(x)),
+        nuw(x, y).implies((x * y).urem(y).is_zero()),
+        nsw(x, y).implies((x * y).srem(y).is_zero()),
+        nuw(x, k(1200)).implies((x * k(1200)).udiv(k(100)).equals(x * k(12))),
+        nsw(x, k(1200)).implies((x * k(1200)).sdiv(k(-100)).equals(x * k(-12))),
+        nuw(x, k(100)).implies((x * k(100)).udiv(k(1200)).equals(x.udiv(k(12)))),
+        nsw(x, k(100)).implies((x * k(100)).sdiv(k(1200)).equals(x.sdiv(k(12)))),
+        x.sdiv(k(1234)).sdiv(k(-567)).equals(x.sdiv(k(-1234 * 567))),
+        x.lshr(k(5)).udiv(k(12345)).equals(x.udiv(k(12345 << 5))),
+        x.udiv(k(12345)).lshr(k(5)).equals(x.udiv(k(12345 << 5))),
+        in_range.implies(x.udiv(power).equals(x.lshr(y))),
+        in_range.implies(x.urem(power).equals(x & (power - k(1)))),
+        (k(8).shl(y).is_nonzero()).implies(x.udiv(k(8).shl(y)).equals(x.lshr(y + k(3)))),
+        x.sdiv(k(54321)).slt(k(-777)).equals(x.slt(k(-777 * 54321 - 54320))),
+        x.udiv(k(54321)).equals(k(777)).equals((x - k(777 * 54321)).ult(k(54321))),
+        x.sdiv(k(54321)).equals(k(777)).equals((x - k(777 * 54321)).ult(k(54321))),
+        x.is_nonzero().implies(k(1_000_000).udiv(x).ugt(k(999)).equals(x.ult(k(1001)))),
+        nsw(x, k(54321)).implies((x * k(54321)).slt(k(1_000_000)).equals(x.slt(k(19)))),
+        nuw(x, k(54321)).implies((x * k(54321)).ult(k(1_000_000)).equals(x.ult(k(19)))),
+        (nuw(x, z) & nuw(y, z) & z.is_nonzero()).implies((x * z).ult(y * z).equals(x.ult(y))),
+        (nsw(x, z) & nsw(y, z) & z.is_nonzero()).implies((x * z).equals(y * z).equals(x.equals(y))),
+        (x.urem(y).is_zero() & y.is_nonzero()).implies((x.udiv(y) * y).equals(x)),
+        x.srem(k(1000)).is_zero().implies((x.sdiv(k(1000)) * k(3000)).equals(x * k(3))),
+        (!x.is_negative() & y.sgt(k(0))).implies(x.sdiv(y).equals(x.udiv(y))),
+        x.differs(Term::signed_min(width)).implies((-x).sdiv(k(777)).equals(x.sdiv(k(-777)))),
+        x.is_nonzero().implies((x * y).udiv(x).differs(y).equals(x.umul_overflows(y))),
+        x.is_nonzero().implies(k(-1).udiv(x).ult(y).equals(x.umul_overflows(y))),
+        (x.zext(wide) * y.zext(wide)).ugt(k(-1).zext(wide)).equals(x.umul_overflows(y)),
+        (x.sext(wide) * y.sext(wide)).differs((x * y).sext(wide)).equals(x.smul_overflows(y)),
+        (nsw(x, k(321)) & nsw(x * k(321), k(-77))).implies(nsw(x, k(-77 * 321))),
+        (nsw(-x, -y) & nsw(x, k(-1)) & nsw(y, k(-1))).implies(nsw(x, y)),
+        x.urem(k(1200)).urem(k(100)).equals(x.urem(k(100))),
+        divides(x, y).implies((x.sext(wide).sdiv(y.sext(wide))).equals(x.sdiv(y).sext(wide))),
+        nuw(x.udiv(y), y),
+        divides(x, y).implies(nsw(x.sdiv(y), y)),
+        (x.urem(k(10)) + x.udiv(k(10)).urem(k(7)) * k(10)).equals(x.urem(k(70))),
+        (x.ctpop() + (!x).ctpop()).equals(k(width.into())),
+        ((x & y).ctpop() + (x | y).ctpop()).equals(x.ctpop() + y.ctpop()),
+        x.ctpop().ult(k(2)).equals((x & (x - k(1))).is_zero()),
+        ((x - k(1)) & !x).ctpop().equals(x.cttz()),
+        (x.magnitude() * x.magnitude()).equals(x * x),
+        (x.shl(y) + z.shl(y)).equals((x + z).shl(y)),
+        (x.ult(y).select(x, y) * x.ult(y).select(y, x)).equals(x * y),
+        (x * (y & k(1))).equals(y.bit(0).select(x, k(0))),
+        (x * y.lshr(k(i64::from(width) - 1))).equals(x & y.ashr(k(i64::from(width) - 1))),
+    ]
+}
+
+#[test]
+fn what_optimizers_rest_on_is_proved() {
+    optimizer_claims().into_iter().for_each(assert_valid);
+}
