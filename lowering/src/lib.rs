@@ -8,6 +8,11 @@
 //!
 //! A [`Backend`] makes an [`Object`], and a [`Checker`] links, runs and judges it.
 
+#[cfg(test)]
+#[macro_use]
+#[path = "../tests/lowering/targets.rs"]
+mod targets;
+
 mod abi;
 mod adapter;
 mod backend;

@@ -1,5 +1,5 @@
 //! The instructions of AArch64. They may use x15 as they please.
-#![expect(clippy::useless_conversion, reason = "`dynasm!` converts every register")]
+#![expect(clippy::useless_conversion, clippy::identity_op, reason = "`dynasm!` expands to both")]
 
 use super::emit::{Code, Isa, Second};
 use super::lir::{Alu, Division, Question, Size, Test};
@@ -157,8 +157,11 @@ impl Isa for Code<Aarch64Relocation> {
     }
 
     fn extend(&mut self, to: u8, from: u8, bits: u32, signed: bool) {
-        let top = bits - 1;
-        if signed { asm!(self; sbfm X(to), X(from), 0, top) } else { asm!(self; ubfm X(to), X(from), 0, top) }
+        if signed {
+            asm!(self; sbfx X(to), X(from), 0, bits)
+        } else {
+            asm!(self; ubfx X(to), X(from), 0, bits)
+        }
     }
 
     fn test(&mut self, test: Test, lhs: u8, rhs: Second) {

@@ -9,6 +9,8 @@ mod context;
 pub mod memory;
 mod program;
 mod sandbox;
+#[cfg(test)]
+mod tests;
 
 pub use context::Context;
 pub use program::{STUB_SIZE, stub};
@@ -267,8 +269,9 @@ impl Runner {
             }
             let (cursor, cpu) = (self.memory.get(CURSOR)?, self.process.cpu_time());
             match stalled {
-                Some((at, cpu_then, then)) if at == cursor => {
-                    if cpu.saturating_sub(cpu_then) > limit || then.elapsed() > PATIENCE {
+                // The code under test may have sent the cursor anywhere, and only going forward is progress.
+                Some((at, cpu_then, then)) if cursor <= at || cursor >= MAILBOX.end || at < SETUP => {
+                    if cpu.saturating_sub(cpu_then) > limit || then.elapsed() > PATIENCE + 10 * limit {
                         self.process.end()?;
                         return Ok(Some(Stop::Timeout));
                     }
@@ -358,7 +361,8 @@ impl Runner {
                 }
                 (ended, None) => {
                     self.respawn()?;
-                    stops.fill(Some(ended.unwrap_or(Stop::Died("it overwrote the runner's script".into()))));
+                    let died = ended.filter(|stop| *stop != Stop::Timeout);
+                    stops.fill(Some(died.unwrap_or(Stop::Died("it overwrote the runner's script".into()))));
                     return Ok(stops);
                 }
             };

@@ -9,9 +9,11 @@ pub struct Arithmetic {
     pub params: Vec<Type>,
     pub result: Type,
     pub compute: Box<Compute>,
+    /// A second result, an `int` to be stored through the last argument.
+    pub stored: Option<Box<Compute>>,
 }
 
-type Compute = dyn Fn(&[Term]) -> Option<Term> + Send;
+pub type Compute = dyn Fn(&[Term]) -> Option<Term> + Send;
 
 fn routine(
     params: &[&Type],
@@ -19,7 +21,12 @@ fn routine(
     compute: impl Fn(&[Term]) -> Term + Send + 'static,
 ) -> Option<Arithmetic> {
     let params = params.iter().copied().cloned().collect();
-    Some(Arithmetic { params, result: result.clone(), compute: Box::new(move |args| Some(compute(args))) })
+    Some(Arithmetic {
+        params,
+        result: result.clone(),
+        compute: Box::new(move |args| Some(compute(args))),
+        stored: None,
+    })
 }
 
 const INT: Type = Type::Int(32);
@@ -67,7 +74,7 @@ fn integer(operation: &str, bits: u32) -> Option<Arithmetic> {
     let shift = |by: fn(Term, Term) -> Term| routine(&[ty, &INT], ty, move |x| by(x[0], x[1].resize(bits)));
     let divide = |by: fn(Term, Term) -> Term| {
         let compute = Box::new(move |x: &[Term]| x[1].is_nonzero().is_true().then(|| by(x[0], x[1])));
-        Some(Arithmetic { params: vec![ty.clone(); 2], result: ty.clone(), compute })
+        Some(Arithmetic { params: vec![ty.clone(); 2], result: ty.clone(), compute, stored: None })
     };
     match operation {
         "div" => divide(Term::sdiv),
@@ -155,6 +162,11 @@ fn libm(name: &str, (ty, format): (Type, Format)) -> Option<Arithmetic> {
         "fma" => routine(&[ty, ty, ty], ty, move |x| format.fma(x[0], x[1], x[2])),
         "fmod" => routine(&[ty, ty], ty, move |x| format.rem(x[0], x[1])),
         "ldexp" | "scalbn" => routine(&[ty, &INT], ty, move |x| format.ldexp(x[0], x[1])),
+        "frexp" => {
+            let fraction =
+                routine(&[ty, &Type::PTR], ty, move |x| format.ldexp(x[0], -exponent(format, x[0])))?;
+            Some(Arithmetic { stored: Some(Box::new(move |x| Some(exponent(format, x[0])))), ..fraction })
+        }
         "fabs" => routine(&[ty], ty, move |x| x[0] & !sign()),
         "copysign" => routine(&[ty, ty], ty, move |x| x[0] & !sign() | x[1] & sign()),
         "floor" => round(Rounding::Floor),
@@ -167,6 +179,47 @@ fn libm(name: &str, (ty, format): (Type, Format)) -> Option<Arithmetic> {
         "fmin" | "fmax" => extreme(name == "fmax", Format::is_signalling),
         "fminimum" | "fmaximum" => extreme(name == "fmaximum", Format::is_nan),
         "fminimum_num" | "fmaximum_num" => extreme(name == "fmaximum_num", |_, _| Term::FALSE),
-        _ => None,
+        _ => approximate(name, ty, format),
     }
+}
+
+/// The power of two that brings a finite number other than zero into [0.5, 1).
+fn exponent(format: Format, x: Term) -> Term {
+    let int = |value: u32| Term::constant(32, value.into());
+    let scale = format.is_subnormal(x).select(int(format.precision()), int(0));
+    let biased = format.ldexp(x, scale).extract(format.stored_bits(), format.exponent_bits()).zext(32);
+    let is_special = format.is_zero(x) | format.is_nan(x) | format.is_infinite(x);
+    is_special.select(int(0), biased - scale - int(format.bias() - 1))
+}
+
+/// The functions whose last bits no standard fixes, in `float` and `double`.
+fn approximate(name: &str, ty: &Type, format: Format) -> Option<Arithmetic> {
+    let (arity, function): (_, fn(&[f64]) -> f64) = match name {
+        _ if !matches!(format, Format::Single | Format::Double) => return None,
+        "sin" => (1, |x| x[0].sin()),
+        "cos" => (1, |x| x[0].cos()),
+        "tan" => (1, |x| x[0].tan()),
+        "asin" => (1, |x| x[0].asin()),
+        "acos" => (1, |x| x[0].acos()),
+        "atan" => (1, |x| x[0].atan()),
+        "sinh" => (1, |x| x[0].sinh()),
+        "cosh" => (1, |x| x[0].cosh()),
+        "tanh" => (1, |x| x[0].tanh()),
+        "exp" => (1, |x| x[0].exp()),
+        "exp2" => (1, |x| x[0].exp2()),
+        "exp10" => (1, |x| 10f64.powf(x[0])),
+        "log" => (1, |x| x[0].ln()),
+        "log2" => (1, |x| x[0].log2()),
+        "log10" => (1, |x| x[0].log10()),
+        "cbrt" => (1, |x| x[0].cbrt()),
+        "atan2" => (2, |x| x[0].atan2(x[1])),
+        "pow" => (2, |x| x[0].powf(x[1])),
+        _ => return None,
+    };
+    routine(&vec![ty; arity], ty, move |x| {
+        let double =
+            |&x| f64::from_bits(format.convert(x, Format::Double).to_u64().expect("it is a constant"));
+        let result = function(&x.iter().map(double).collect::<Vec<_>>());
+        Format::Double.convert(Term::constant(64, result.to_bits()), format)
+    })
 }

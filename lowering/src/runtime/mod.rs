@@ -11,7 +11,7 @@ use crate::abi::Signature;
 use crate::harness::Door;
 use crate::runner::memory::{Fault, Memory};
 use crate::runner::{Context, Outside, Stop};
-use arithmetic::Arithmetic;
+use arithmetic::{Arithmetic, Compute};
 use callee::Callee;
 use fastrand::Rng;
 use heap::Heap;
@@ -148,13 +148,19 @@ fn serve(import: &Import, mut callee: Callee, trial: &Trial, log: &mut Log) -> R
         }
         Import::Arithmetic(routine, signature) => {
             let received = callee.arguments(signature)?;
-            let result = irref_terms::scope(|| {
+            let apply = |compute: &Compute| {
                 let widths = signature.params.iter().flatten().map(|scalar| scalar.bits);
                 let terms =
                     widths.zip(&received).map(|(bits, it)| Some(Term::from_u128(bits, it.value.to_u128()?)));
-                (routine.compute)(&terms.collect::<Option<Vec<_>>>()?)?.to_u128()
-            });
-            let result = Bits::from_u128(result.ok_or(Leave::Stop(Stop::Trap))?);
+                irref_terms::scope(|| compute(&terms.collect::<Option<Vec<_>>>()?)?.to_u128())
+                    .ok_or(Leave::Stop(Stop::Trap))
+            };
+            if let (Some(stored), Some(address)) =
+                (&routine.stored, received.last().and_then(|it| it.value.to_u64()))
+            {
+                callee.memory.store(address, &(apply(stored)? as u32).to_le_bytes())?;
+            }
+            let result = Bits::from_u128(apply(&routine.compute)?);
             callee.leave(signature, &[result], &mut log.random)
         }
     }
