@@ -29,6 +29,10 @@ impl Report<'_> {
         {
             object[name] = text.as_str().into();
         }
+        if !self.listing.is_empty() {
+            object["disassembly"] = json!(self.listing);
+            object["instructions"] = self.listing.len().into();
+        }
         if !self.help.is_empty() {
             object["help"] = json!(self.help);
         }

@@ -41,13 +41,15 @@ pub struct Report<'a> {
     pub notes: Vec<(&'a str, String)>,
     /// What to try next.
     pub help: Vec<String>,
+    /// The function's machine code, an instruction a line.
+    pub listing: Vec<String>,
 }
 
 impl<'a> Report<'a> {
     /// A report with nothing but the outcome.
     pub fn new(function: &'a str, outcome: impl Into<Outcome<'a>>) -> Report<'a> {
-        let (source, target, compiler, notes, help) = Default::default();
-        Report { function, outcome: outcome.into(), source, target, compiler, notes, help }
+        let (source, target, compiler, notes, help, listing) = Default::default();
+        Report { function, outcome: outcome.into(), source, target, compiler, notes, help, listing }
     }
 
     /// A line for the verdict, and for a failure the whole story. It ends with a line break.
@@ -66,7 +68,11 @@ impl<'a> Report<'a> {
             }
         };
         let verdict = style.paint(colour, self.outcome.name());
-        let headline = format!("@{}: {verdict}{}\n", printable(self.function), printable(&detail));
+        let mut headline = format!("@{}: {verdict}{}\n", printable(self.function), printable(&detail));
+        if !self.listing.is_empty() {
+            headline.extend(self.listing.iter().map(|line| format!("{}\n", printable(line))));
+            headline += &format!("  = instructions: {}\n", self.listing.len());
+        }
         if let Outcome::Verdict(Verdict::Fails(counterexample)) = self.outcome {
             return headline + &self.diagnostic(counterexample).render(style) + "\n";
         }

@@ -1,8 +1,10 @@
 //! The `irref` command: arguments and printing, with a file for each subcommand.
 
+pub mod backend;
 mod check;
 pub mod console;
 pub mod input;
+mod lower;
 pub mod options;
 pub mod parallel;
 mod run;
@@ -19,6 +21,8 @@ enum Command {
     Run(run::Args),
     /// Decide whether a target refines its source
     Check(check::Args),
+    /// Compile, run the machine code, and check what it does
+    Lower(lower::Args),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -28,6 +32,7 @@ impl Command {
         match self {
             Command::Run(args) => args.execute(),
             Command::Check(args) => args.execute(),
+            Command::Lower(args) => args.execute(),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Command::command(), "irref", &mut script);
