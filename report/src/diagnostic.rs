@@ -14,7 +14,7 @@ pub enum Style {
 }
 
 impl Style {
-    pub(crate) fn paint(self, colour: AnsiColor, text: &str) -> String {
+    pub fn paint(self, colour: AnsiColor, text: &str) -> String {
         let style = colour.on_default().effects(Effects::BOLD);
         if self == Style::Plain { text.into() } else { format!("{style}{text}{style:#}") }
     }

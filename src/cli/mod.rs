@@ -3,11 +3,14 @@
 pub mod backend;
 mod check;
 pub mod console;
+mod dialect;
 pub mod input;
 mod lower;
+mod matrix;
 pub mod options;
 pub mod parallel;
 mod run;
+mod table;
 pub mod verdicts;
 
 use clap::{CommandFactory, Parser};
@@ -23,6 +26,10 @@ enum Command {
     Check(check::Args),
     /// Compile, run the machine code, and check what it does
     Lower(lower::Args),
+    /// Show which rewrites hold under which rules
+    Matrix(matrix::Args),
+    /// Show what a dialect defines
+    Dialect(dialect::Args),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -33,6 +40,8 @@ impl Command {
             Command::Run(args) => args.execute(),
             Command::Check(args) => args.execute(),
             Command::Lower(args) => args.execute(),
+            Command::Matrix(args) => args.execute(),
+            Command::Dialect(args) => args.execute(),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Command::command(), "irref", &mut script);

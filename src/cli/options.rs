@@ -28,7 +28,7 @@ impl DialectArgs {
 
 /// The dialect that `NAME` or `FILE.ron` stands for.
 pub fn dialect_named(word: &str) -> Result<Dialect> {
-    if !word.ends_with(".ron") {
+    if !word.contains(['.', '/']) {
         return Ok(Dialect::preset(word)?);
     }
     let text = irref_ir::decode(input::read(Path::new(word))?);

@@ -10,7 +10,7 @@ use std::thread::{self, Scope, ScopedJoinHandle};
 use std::time::Duration;
 
 /// The semantics recurses over calls and terms. Only the pages that are touched cost anything.
-const STACK_BYTES: usize = 64 << 20;
+pub(super) const STACK_BYTES: usize = 64 << 20;
 
 fn spawn<'s, T: Send + 's>(
     scope: &'s Scope<'s, '_>,

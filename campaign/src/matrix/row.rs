@@ -124,9 +124,12 @@ impl Row {
         Row { name, optimizer: None, given: vec![pair], generated: None }
     }
 
-    /// A built-in pass, on its sample and on generated programs.
-    pub fn pass(pass: &'static Pass, programs: &Programs) -> Result<Row> {
-        Row::fuzzed(pass.name.into(), Arc::new(Builtin::from(pass)), &[pass.sample], programs)
+    /// One row for each built-in pass, on its sample and on generated programs.
+    pub fn passes(passes: &[&'static Pass], programs: &Programs) -> Result<Vec<Row>> {
+        let row = |&pass: &&'static Pass| {
+            Row::fuzzed(pass.name.into(), Arc::new(Builtin::from(pass)), &[pass.sample], programs)
+        };
+        passes.par_iter().map(row).collect()
     }
 
     /// Any optimizer, on the samples of all built-in passes and on generated programs.
