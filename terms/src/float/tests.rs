@@ -72,6 +72,27 @@ fn rules_and_lemmas_hold() {
 }
 
 #[test]
+fn rules_for_two_operations_hold() {
+    let byte = Term::variable(8, Hint::Int);
+    let shapes: [&dyn Fn(Format, Term, bool) -> Term; 4] = [
+        &|format, x, signed| format.from_int(x.zext(20), signed),
+        &|format, x, signed| format.from_int(x.sext(20), signed),
+        &|format, x, signed| format.round(format.from_int(x.sext(20) * x.zext(20), signed), Rounding::Ceil),
+        &|format, x, signed| {
+            format.ldexp(format.one(), x.resize_signed(40).shl(Term::constant(40, 20 * signed as u64)))
+        },
+    ];
+    for (format, shape) in FORMATS.into_iter().flat_map(|format| shapes.map(|shape| (format, shape))) {
+        for (value, signed) in (0..512).map(|n| (byte.like(n), n < 256)) {
+            assert_eq!(
+                model(&[byte], &[value]).eval(shape(format, byte, signed)),
+                shape(format, value, signed)
+            );
+        }
+    }
+}
+
+#[test]
 fn comparisons_agree_with_the_processor() {
     for_seeds(2000, |rng| {
         let (format, mut values) = (Format::Double, Values::new(&Tape::new(&[]), rng.u64(..)));

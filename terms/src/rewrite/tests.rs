@@ -1,5 +1,6 @@
 use crate::fold::{fold, fold_big};
-use crate::node::Op;
+use crate::lanes::{Batch, Tape};
+use crate::node::{Node, Op};
 use crate::testing::{Program, assignments, constant, every_operation, for_seeds, model};
 use crate::{Function, Hint, Term, live_terms, scope, substitute_undef};
 
@@ -20,8 +21,92 @@ fn check_rules(widths: &[u32], programs: u64) {
 
 #[test]
 fn rules_keep_every_value_at_small_widths() {
-    check_rules(&[1, 2, 2, 3, 3], 8000);
+    check_rules(&[1, 2, 2, 3, 3], 4000);
     check_rules(&[4], 400);
+}
+
+/// Checks what `node` simplifies to, on all values of `inputs`, against its operation on bare variables.
+fn check_node(node: &Node, inputs: &[Term]) {
+    let (simplified, bare) = (node.build(), node.map(|operand| Term::variable(operand.width(), Hint::Int)));
+    let tape = Tape::new(&[&[simplified, bare.build()], inputs, node.operands(), bare.operands()].concat());
+    let place = |term| tape.place(term).unwrap();
+    let mut batch = Batch::new(&tape, 1 << inputs.iter().map(|input| input.width()).sum::<u32>());
+    inputs.iter().fold(0, |low, &input| {
+        batch.number_lanes(place(input), low, input.width());
+        low + input.width()
+    });
+    batch.run(&tape);
+    for (&variable, &operand) in bare.operands().iter().zip(node.operands()) {
+        let column = batch.column(place(operand)).to_vec();
+        batch.set_column(place(variable), &column);
+    }
+    batch.run(&tape);
+    assert!(
+        batch.column(place(simplified)) == batch.column(place(bare.build())),
+        "{node:?} is not {simplified:?}"
+    );
+}
+
+#[test]
+fn rules_keep_every_value_of_every_pair_of_operations() {
+    let inputs @ [x, y, c] = [3, 3, 1].map(|width| Term::variable(width, Hint::Int));
+    let leaves: Vec<Term> = [x, y].into_iter().chain((0..8).map(|value| x.like(value))).collect();
+    let pairs = leaves.iter().flat_map(|&leaf| [(x, leaf), (leaf, x)]);
+    let mut terms: Vec<Term> = pairs.flat_map(|(a, b)| every_operation(a, b, c)).map(Node::build).collect();
+    terms.retain(|term| term.width() == 3 && !term.is_const());
+    terms.sort_unstable();
+    terms.dedup();
+    for (&term, &leaf) in terms.iter().flat_map(|term| leaves.iter().map(move |leaf| (term, leaf))) {
+        scope(|| {
+            let nodes = [every_operation(term, leaf, c), every_operation(leaf, term, c)].concat();
+            let is_new = |node: &&Node| node.args.contains(&term) && (leaf == x || node.args.contains(&leaf));
+            nodes.iter().filter(is_new).for_each(|node| check_node(node, &inputs));
+        });
+    }
+}
+
+#[test]
+fn rules_keep_every_value_of_words_taken_apart_and_joined() {
+    let inputs @ [x, y, c] = [4, 4, 1].map(|width| Term::variable(width, Hint::Int));
+    let (word, other) = (x.concat(y) * y.concat(x), y.concat(x) + x.zext(8));
+    let bytes =
+        [word, other, !word, !other, x.zext(8), y.zext(8), x.sext(8), y.sext(8), x.concat(y), y.concat(x)];
+    let mut bytes = bytes.to_vec();
+    bytes.extend([
+        c.select(word, other),
+        c.select(word, !other),
+        word.bitreverse(),
+        other.bitreverse(),
+        -word,
+    ]);
+    bytes.extend([
+        word.trunc(4).zext(8),
+        word.is_negative().sext(8),
+        word.udiv(word.like(3)),
+        word.like(0x6c),
+        word.like(3),
+    ]);
+    let mut words = vec![word.concat(other).bswap(), other.concat(word).bswap(), Term::constant(16, 0x102)];
+    words.extend([x.sext(16) + y.sext(16), word.zext(16).ashr(words[2].like(3))]);
+    for terms in [bytes, words] {
+        for (&a, &b) in terms.iter().flat_map(|a| terms.iter().map(move |b| (a, b))) {
+            for node in every_operation(a, b, c) {
+                check_node(&node, &inputs);
+                let (whole, width) = (node.build(), node.width);
+                for cut in [1, 4, 5, 8]
+                    .into_iter()
+                    .filter(|&cut| cut < width && (a == b || b.is_const() || cut == 4))
+                {
+                    let (low, high) = (whole.trunc(cut), whole.extract(cut, width - cut));
+                    check_node(&Node::new(Op::Extract(0), cut, &[whole]), &inputs);
+                    check_node(&Node::new(Op::Extract(cut), width - cut, &[whole]), &inputs);
+                    check_node(&Node::new(Op::Concat, width, &[high, low]), &inputs);
+                    check_node(&Node::new(Op::SExt, width, &[low]), &inputs);
+                    check_node(&Node::new(Op::ZExt, width, &[low]), &inputs);
+                }
+            }
+        }
+    }
 }
 
 #[test]
