@@ -5,7 +5,9 @@ use crate::process::{Process, drain, scratch_file, text};
 use crate::{Error, Limits, Result, Version};
 use std::fmt;
 use std::io::{Seek, Write};
+use std::process::ExitStatus;
 use std::sync::mpsc;
+use std::time::Duration;
 
 const PLACEHOLDER: &str = "{passes}";
 
@@ -83,8 +85,22 @@ impl Command {
         }
     }
 
+    /// What the command writes within `time` by the clock, whatever its exit status.
+    pub fn answer(&self, input: &[u8], time: Duration) -> Result<Vec<u8>> {
+        Ok(self.with_limits(Limits { time, ..self.limits }).launch(input, time)?.1)
+    }
+
     /// The command's standard output and error.
     fn execute(&self, input: &[u8]) -> Result<(Vec<u8>, String)> {
+        let (status, output, log) = self.launch(input, self.limits.patience())?;
+        if status.success() {
+            return Ok((output, log));
+        }
+        let refusal = (status.code() == Some(1)).then(|| refusal(&log)).flatten();
+        Err(refusal.unwrap_or_else(|| self.limits.explain(status, &log)))
+    }
+
+    fn launch(&self, input: &[u8], patience: Duration) -> Result<(ExitStatus, Vec<u8>, String)> {
         let (mut stdin, stdout, stderr) = (scratch_file()?, scratch_file()?, scratch_file()?);
         stdin.write_all(input)?;
         stdin.rewind()?;
@@ -102,19 +118,12 @@ impl Command {
                 process.wait();
                 let _ = ended.send(());
             });
-            let in_time = end.recv_timeout(self.limits.patience()).is_ok();
+            let in_time = end.recv_timeout(patience).is_ok();
             process.kill();
             in_time
         });
         let (status, log) = (process.finish()?, text(drain(&stderr)?));
-        if !in_time {
-            Err(Error::Hang(self.limits.time))
-        } else if status.success() {
-            Ok((drain(&stdout)?, log))
-        } else {
-            let refusal = (status.code() == Some(1)).then(|| refusal(&log)).flatten();
-            Err(refusal.unwrap_or_else(|| self.limits.explain(status, &log)))
-        }
+        if in_time { Ok((status, drain(&stdout)?, log)) } else { Err(Error::Hang(self.limits.time)) }
     }
 }
 

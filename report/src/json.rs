@@ -8,6 +8,9 @@ use serde_json::{Value, json};
 impl Report<'_> {
     pub fn json(&self) -> Value {
         let mut object = json!({"function": self.function, "verdict": self.outcome.name()});
+        if let Some(width) = self.width {
+            object["width"] = width.into();
+        }
         match self.outcome {
             Outcome::CompilerError(how) => object["reason"] = how.into(),
             Outcome::Verdict(Verdict::Proved { vacuous: false }) => {}

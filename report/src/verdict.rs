@@ -31,6 +31,8 @@ impl<'a> From<&'a Verdict> for Outcome<'a> {
 #[derive(Clone, Debug)]
 pub struct Report<'a> {
     pub function: &'a str,
+    /// The bit width at which a rewrite was repeated, if it was.
+    pub width: Option<u32>,
     pub outcome: Outcome<'a>,
     /// Where the verdict's locations point. A side without a document shows no lines.
     pub source: Option<&'a Document>,
@@ -48,8 +50,8 @@ pub struct Report<'a> {
 impl<'a> Report<'a> {
     /// A report with nothing but the outcome.
     pub fn new(function: &'a str, outcome: impl Into<Outcome<'a>>) -> Report<'a> {
-        let (source, target, compiler, notes, help, listing) = Default::default();
-        Report { function, outcome: outcome.into(), source, target, compiler, notes, help, listing }
+        let (width, source, target, compiler, notes, help, listing) = Default::default();
+        Report { function, width, outcome: outcome.into(), source, target, compiler, notes, help, listing }
     }
 
     /// A line for the verdict, and for a failure the whole story. It ends with a line break.
@@ -68,7 +70,8 @@ impl<'a> Report<'a> {
             }
         };
         let verdict = style.paint(colour, self.outcome.name());
-        let mut headline = format!("@{}: {verdict}{}\n", printable(self.function), printable(&detail));
+        let width = self.width.map(|width| format!(" at i{width}")).unwrap_or_default();
+        let mut headline = format!("@{}{width}: {verdict}{}\n", printable(self.function), printable(&detail));
         if !self.listing.is_empty() {
             headline.extend(self.listing.iter().map(|line| format!("{}\n", printable(line))));
             headline += &format!("  = instructions: {}\n", self.listing.len());

@@ -4,6 +4,7 @@ pub mod backend;
 mod check;
 pub mod console;
 mod dialect;
+mod doctor;
 pub mod input;
 mod lower;
 mod matrix;
@@ -11,6 +12,7 @@ pub mod options;
 pub mod parallel;
 mod run;
 mod table;
+mod test;
 pub mod verdicts;
 
 use clap::{CommandFactory, Parser};
@@ -19,6 +21,7 @@ use std::process::ExitCode;
 /// An executable semantics of LLVM IR that checks and fuzzes optimizers and code generators.
 #[derive(Parser)]
 #[command(name = "irref", version, after_help = Status::HELP)]
+#[allow(clippy::large_enum_variant, reason = "there is one for each process")]
 enum Command {
     /// List every behaviour of a function on given arguments
     Run(run::Args),
@@ -30,6 +33,10 @@ enum Command {
     Matrix(matrix::Args),
     /// Show what a dialect defines
     Dialect(dialect::Args),
+    /// Run conformance files
+    Test(test::Args),
+    /// List the LLVMs, solvers and emulators that are installed
+    Doctor(doctor::Args),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -42,6 +49,8 @@ impl Command {
             Command::Lower(args) => args.execute(),
             Command::Matrix(args) => args.execute(),
             Command::Dialect(args) => args.execute(),
+            Command::Test(args) => args.execute(),
+            Command::Doctor(args) => args.execute(),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Command::command(), "irref", &mut script);

@@ -2,7 +2,8 @@
 
 use super::input;
 use anyhow::{Context, Result, anyhow};
-use irref_llvm::Llvm;
+use irref_campaign::Toolchain;
+use irref_llvm::{Command, Llvm};
 use irref_semantics::{Dialect, Options};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -93,5 +94,31 @@ pub struct LlvmArgs {
 impl LlvmArgs {
     pub fn open(&self) -> irref_llvm::Result<Llvm> {
         Llvm::open(self.llvm.as_deref())
+    }
+}
+
+/// The optimizer on trial.
+#[derive(clap::Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Compiler")]
+pub struct CompilerArgs {
+    #[command(flatten)]
+    pub library: LlvmArgs,
+    /// Any other optimizer, from standard input to standard output; {passes} stands for the pipeline
+    #[arg(long, value_name = "CMD")]
+    pub opt_cmd: Option<String>,
+    /// An option of LLVM's own, such as -slp-threshold=-100
+    #[arg(long, value_name = "OPTION", allow_hyphen_values = true)]
+    pub llvm_option: Vec<String>,
+}
+
+impl CompilerArgs {
+    pub fn toolchain(&self) -> Result<Toolchain> {
+        let command = self.opt_cmd.as_deref().map(Command::parse).transpose()?;
+        Ok(Toolchain {
+            library: self.library.llvm.clone(),
+            llvm_options: self.llvm_option.clone(),
+            opt_command: command.map(|command| command.with_arguments(&self.llvm_option)),
+            ..Toolchain::default()
+        })
     }
 }
