@@ -70,13 +70,13 @@ impl Breeder {
         let new = rewrites.iter().filter(|&&rewrite| self.seen.insert(rewrite)).count();
         if new > 0 && 2 * new >= rewrites.len() {
             self.parents.push(source.name().clone());
-            self.adopt(target);
+            self.adopt(source, target);
         }
     }
 
     /// Makes a parent of the optimizer's output. It is in canonical form, which is what further rewrites
     /// look for.
-    fn adopt(&mut self, target: &Function) {
+    fn adopt(&mut self, source: &Function, target: &Function) {
         let operands = target.instructions().flat_map(|instruction| instruction.op.operands());
         let stands_alone =
             operands.filter_map(|operand| operand.as_constant()).all(|constant| match constant {
@@ -90,6 +90,10 @@ impl Breeder {
         }
         let mut parent = target.clone();
         parent.symbol = irref_ir::Symbol { name: self.fresh_name(), ..Default::default() };
+        // What was inferred of the function need not hold of its variations.
+        parent.attributes.clear();
+        parent.result_attributes.retain(|attribute| source.result_attributes.contains(attribute));
+        parent.params.clone_from(&source.params);
         for instruction in parent.instructions_mut() {
             instruction.metadata.clear();
             if let Some((call, name)) =

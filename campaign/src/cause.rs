@@ -45,9 +45,14 @@ impl Cause {
     pub(crate) fn of_crash(culprit: &str, message: &str) -> Cause {
         let mut lines = message.lines().map(str::trim);
         let telling = lines.clone().find(|line| line.contains("ERROR") || line.contains("Assertion"));
-        let words = telling.or(lines.next()).unwrap_or_default().split_whitespace();
-        let is_steady = |word: &&str| !word.contains(|c: char| c.is_ascii_digit() || "%@,=".contains(c));
-        Cause::new(culprit, &words.filter(is_steady).take(12).collect::<Vec<_>>().join(" "))
+        let line = telling.or(lines.next()).unwrap_or_default();
+        // Whichever user of a broken value the verifier meets first says nothing about the cause.
+        let line = line.split_inclusive("output is invalid").next().unwrap_or(line);
+        let is_flag = |word: &str| irref_ir::Flags::KEYWORDS.iter().any(|flag| flag.1 == word);
+        let varies =
+            |word: &str| word.contains(|c: char| c.is_ascii_digit() || "%@,=".contains(c)) || is_flag(word);
+        let words: Vec<&str> = line.split_whitespace().filter(|word| !varies(word)).take(16).collect();
+        Cause::new(culprit, &words.join(" "))
     }
 
     /// Whether `module` has every kind of instruction that this cause needs.

@@ -80,9 +80,14 @@ impl<'a> Fuzzer<'a> {
         Ok(None)
     }
 
-    /// Files what `bytes` gave in the campaign `out`, and among `artifacts`. Returns its folder in the first.
-    pub fn file(&self, bytes: &[u8], finding: &Finding, artifacts: &Path, out: &Path) -> Result<PathBuf> {
+    /// Keeps what `bytes` gave among `artifacts`, and returns its folder.
+    pub fn keep(&self, bytes: &[u8], finding: &Finding, artifacts: &Path) -> Result<PathBuf> {
         finding.save_as(artifacts, &program_of(bytes), &self.aim.toolchain)?;
+        Ok(artifacts.join(program_of(bytes)))
+    }
+
+    /// Files a finding by its cause in the campaign `out`, and returns its folder.
+    pub fn file(&self, finding: &Finding, out: &Path) -> Result<PathBuf> {
         finding.save_as(out, &finding.path_by_cause(), &self.aim.toolchain)?;
         Ok(out.join(finding.path_by_cause()))
     }
@@ -113,7 +118,7 @@ impl Artifact {
 
 /// The property of the `parse` target: what parses, prints as text that parses and prints the same.
 pub fn reprint(bytes: &[u8]) -> Result<(), String> {
-    let Ok(module) = irref_ir::parse(&String::from_utf8_lossy(bytes)) else { return Ok(()) };
+    let Ok(module) = irref_ir::parse(&irref_ir::decode(bytes.to_vec())) else { return Ok(()) };
     let text = module.to_string();
     match irref_ir::parse(&text) {
         Ok(again) if again.to_string() == text => Ok(()),

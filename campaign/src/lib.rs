@@ -10,6 +10,7 @@
 //! - Only a [`Toolchain`] names programs to run or libraries to load, and none is ever read from a file.
 #![forbid(unsafe_code)]
 
+mod account;
 mod batch;
 mod blame;
 mod breed;
@@ -23,6 +24,7 @@ mod error;
 mod finding;
 pub mod fuzzer;
 pub mod generate;
+mod handover;
 pub mod html;
 pub mod matrix;
 mod merge;
@@ -40,6 +42,7 @@ mod triage;
 mod trial;
 mod unchanged;
 
+pub use account::Account;
 pub use blame::{Blame, blame};
 pub use campaign::{Campaign, News, Shard};
 pub use cause::Cause;

@@ -109,6 +109,9 @@ impl Aim {
                 _ => dice.pick(&self.targets),
             };
             recipes.push(self.draw_backend(target, dice));
+            if llvm < 19 {
+                repertoire = repertoire.without(Features::RECENT_FLOATS);
+            }
             if self.builtin_backend {
                 repertoire.features &= Repertoire::BUILTIN.features;
             }

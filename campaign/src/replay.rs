@@ -1,7 +1,9 @@
 //! Trying a saved finding again, with the user's compilers.
 
 use crate::trial::{Case, Court, Outcome, judge};
-use crate::{Error, Finding, Recipe, Record, Result, store};
+use crate::{Account, Finding, Recipe, Record, Result, store};
+use irref_ir::Syntax;
+use irref_report::Document;
 use irref_semantics::Options;
 use std::path::Path;
 use std::rc::Rc;
@@ -11,6 +13,14 @@ pub struct Replay {
     pub record: Record,
     pub case: Case,
     pub outcome: Outcome,
+    pub account: Account,
+}
+
+impl Replay {
+    /// There is none if it no longer fails.
+    pub fn finding(&self) -> Option<Finding> {
+        Finding::new(self.case.clone(), self.outcome.target.as_deref(), self.outcome.ruling.clone())
+    }
 }
 
 impl Court<'_> {
@@ -31,16 +41,15 @@ impl Court<'_> {
                 self.retry_case(&case, inputs)?
             }
         };
-        Ok(Replay { record, case, outcome })
-    }
-
-    /// The finding in `folder`, reduced. There is none if it no longer fails.
-    pub fn reduce(&mut self, folder: &Path, options: &Options) -> Result<Option<Finding>> {
-        let Replay { case, outcome, .. } = self.replay(folder, options)?;
-        if matches!(case.recipe, Recipe::Pair { .. }) {
-            return Err(Error::NoCompiler);
+        let compiler = self.compiler(&case.recipe, &case.options).ok().map(|compiler| compiler.version());
+        let mut account = Account::new(&case, &outcome.ruling, compiler.clone());
+        let path = folder.join("src.ll");
+        account.source = Document::parse(path.to_string_lossy(), store::read_text(&path)?).ok();
+        account.target =
+            outcome.target.as_ref().and_then(|it| Document::printed("<target>", it, Syntax::LATEST).ok());
+        if compiler.is_some_and(|compiler| compiler != record.compiler) {
+            account.notes.push(("found with", record.compiler.clone()));
         }
-        let finding = Finding::new(case, outcome.target.as_deref(), outcome.ruling);
-        finding.map(|finding| self.triage(finding, &|| false)).transpose()
+        Ok(Replay { record, case, outcome, account })
     }
 }

@@ -27,7 +27,7 @@ pub fn at(path: &Path) -> impl Fn(io::Error) -> Error {
 }
 
 pub fn read_text(path: &Path) -> Result<String> {
-    Ok(String::from_utf8_lossy(&fs::read(path).map_err(at(path))?).into_owned())
+    Ok(irref_ir::decode(fs::read(path).map_err(at(path))?))
 }
 
 pub fn read_module(path: &Path) -> Result<irref_ir::Module> {

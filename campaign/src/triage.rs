@@ -28,7 +28,7 @@ impl Court<'_> {
             self.shrink(&mut finding, stop)?;
         }
         self.simplify_recipe(&mut finding)?;
-        self.adopt(&mut finding, |case| case.source = reduce::renamed(&case.source, &case.function))?;
+        self.adopt(&mut finding, |case| case.function = reduce::rename(&mut case.source, &case.function))?;
         finding.cause = self.diagnose(&finding)?;
         Ok(finding)
     }

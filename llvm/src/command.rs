@@ -149,7 +149,15 @@ fn refusal(log: &str) -> Option<Error> {
 /// The command as a shell would take it.
 impl fmt::Display for Command {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let line = shlex::Quoter::new().allow_nul(true).join(self.words.iter().map(String::as_str));
-        f.write_str(&line.map_err(|_| fmt::Error)?)
+        let quoter = shlex::Quoter::new().allow_nul(true);
+        // An `=` is special only in the first word, and options read better without quotes.
+        let quote = |(index, word): (usize, &String)| match word.split_once('=') {
+            Some((name, value)) if index > 0 && !name.is_empty() => {
+                Ok(format!("{}={}", quoter.quote(name)?, quoter.quote(value)?))
+            }
+            _ => quoter.quote(word).map(String::from),
+        };
+        let words: Result<Vec<_>, shlex::QuoteError> = self.words.iter().enumerate().map(quote).collect();
+        f.write_str(&words.map_err(|_| fmt::Error)?.join(" "))
     }
 }

@@ -16,6 +16,15 @@ pub struct Line {
     pub symbol: Option<Name>,
 }
 
+impl std::fmt::Display for Line {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let Line { offset, text, symbol } = self;
+        let (mnemonic, operands) = text.trim().split_once(char::is_whitespace).unwrap_or((text.trim(), ""));
+        let symbol = symbol.as_ref().map(|symbol| format!("  <{symbol}>")).unwrap_or_default();
+        f.write_str(format!("{offset:4}  {mnemonic:7} {}{symbol}", operands.trim()).trim_end())
+    }
+}
+
 /// The instructions that `backend` makes of the function `name`, as `llvm` disassembles them.
 pub fn listing(
     backend: &dyn Backend,

@@ -27,7 +27,12 @@ impl Optimizer for LlvmPipeline {
     }
 
     fn optimize(&self, module: &Module) -> Result<Module> {
-        read(&self.llvm.optimize(&module.print(self.syntax()), &self.pipeline)?)
+        let output = self.llvm.optimize(&module.print(self.syntax()), &self.pipeline)?;
+        // LLVM's verifier misses some faults that its parser does not.
+        read(&output).map_err(|error| match self.llvm.to_text(output.as_bytes()) {
+            Err(irref_llvm::Error::Rejected(why)) => irref_llvm::Error::InvalidOutput(why).into(),
+            _ => error,
+        })
     }
 
     fn stages(&self, module: &Module) -> Result<Vec<Stage>> {

@@ -98,7 +98,7 @@ impl Args {
             }
             // The verdict says why, where there is no code to show.
             let lines = disassembler.as_ref().and_then(|llvm| listing(&*backend, llvm, module, name).ok());
-            report.listing = lines.iter().flatten().map(assembly).collect();
+            report.listing = lines.iter().flatten().map(Line::to_string).collect();
             verdicts.add(report)
         };
         let batches: Vec<_> = names.chunks(names.len().div_ceil(16).min(BATCH)).collect();
@@ -125,10 +125,4 @@ impl Args {
         );
         Ok(names)
     }
-}
-
-fn assembly(Line { offset, text, symbol }: &Line) -> String {
-    let (mnemonic, operands) = text.trim().split_once(char::is_whitespace).unwrap_or((text.trim(), ""));
-    let symbol = symbol.as_ref().map(|symbol| format!("  <{symbol}>")).unwrap_or_default();
-    format!("{offset:4}  {mnemonic:7} {}{symbol}", operands.trim()).trim_end().into()
 }

@@ -1,19 +1,28 @@
 //! The `irref` command: arguments and printing, with a file for each subcommand.
 
+mod aim;
 pub mod backend;
 mod check;
 pub mod console;
 mod dialect;
 mod doctor;
+mod fuzz;
+mod fuzz_target;
 pub mod input;
 mod lower;
 mod matrix;
+mod merge;
 pub mod options;
 pub mod parallel;
+mod reduce;
+mod replay;
+mod report;
 mod run;
 mod table;
 mod test;
 pub mod verdicts;
+
+pub use fuzz_target::fuzz_target;
 
 use clap::{CommandFactory, Parser};
 use std::process::ExitCode;
@@ -37,6 +46,16 @@ enum Command {
     Test(test::Args),
     /// List the LLVMs, solvers and emulators that are installed
     Doctor(doctor::Args),
+    /// Generate programs, compile them, and check every result
+    Fuzz(fuzz::Args),
+    /// Compile a finding again and check it
+    Replay(replay::Args),
+    /// Shrink a finding while it fails in the same way
+    Reduce(replay::Args),
+    /// Join the folders of campaigns
+    Merge(merge::Args),
+    /// Write a campaign's HTML report
+    Report(report::Args),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -51,6 +70,11 @@ impl Command {
             Command::Dialect(args) => args.execute(),
             Command::Test(args) => args.execute(),
             Command::Doctor(args) => args.execute(),
+            Command::Fuzz(args) => args.execute(),
+            Command::Replay(args) => args.execute(),
+            Command::Reduce(args) => reduce::execute(args),
+            Command::Merge(args) => args.execute(),
+            Command::Report(args) => args.execute(),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Command::command(), "irref", &mut script);

@@ -51,7 +51,8 @@ pub fn to_int(b: &mut Builder, ty: &Type) -> Option<Operand> {
 
 pub fn min_max(b: &mut Builder, ty: &Type) -> Option<Operand> {
     let names = ["minnum", "maxnum", "minimum", "maximum", "minimumnum", "maximumnum"];
-    let name = b.dice.pick(&names[..if b.since(20) { 6 } else { 4 }]);
+    let recent = if b.since(20) { 6 } else { 4 };
+    let name = b.dice.pick(&names[..if b.has(Features::RECENT_FLOATS) { recent } else { 2 }]);
     let args = vec![b.value(ty), b.operand(ty)];
     Some(b.intrinsic(name, &[ty], ty, args))
 }

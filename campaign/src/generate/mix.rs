@@ -34,11 +34,13 @@ bitflags::bitflags! {
         const LIBC = 1 << 14;
         const VECTORS = 1 << 15;
         const FLOATS = 1 << 16;
-        /// `half`, `bfloat` and `fp128`.
+        /// `half` and `fp128`.
         const RARE_FLOATS = 1 << 17;
         const ATOMICS = 1 << 18;
         /// Dead code, paths that are certain to be undefined, and stores that may miss their object.
         const HAZARDS = 1 << 19;
+        /// `bfloat`, `llvm.minimum` and `llvm.maximum`, on which the back ends of older releases give up.
+        const RECENT_FLOATS = 1 << 20;
     }
 }
 
@@ -72,7 +74,7 @@ impl Repertoire {
 }
 
 /// The percentage of batches that use each feature.
-const SHARES: [(Features, u32); 20] = [
+const SHARES: [(Features, u32); 21] = [
     (Features::BRANCHES, 35),
     (Features::LOOPS, 15),
     (Features::ODD_WIDTHS, 40),
@@ -93,6 +95,7 @@ const SHARES: [(Features, u32); 20] = [
     (Features::RARE_FLOATS, 25),
     (Features::ATOMICS, 20),
     (Features::HAZARDS, 10),
+    (Features::RECENT_FLOATS, 70),
 ];
 
 /// The features, types and habits of one batch. Leaving most things out of most batches lets the rest
@@ -131,6 +134,7 @@ impl Mix {
             };
             if features.contains(form.needs) { form.weight * boost } else { 0 }
         });
+        let depth = dice.pick(&[2, 2, 3, 3, 3, 4, 4, 5]);
         Mix {
             features,
             llvm: repertoire.llvm,
@@ -138,8 +142,9 @@ impl Mix {
             widths: (0..6).map(|_| width(features, swarm)).collect(),
             floats: (0..3).map(|_| float(features, swarm)).collect(),
             lengths: (0..3).map(|_| swarm.pick(&[2, 2, 2, 4, 4, 4, 4, 8, 8, 16, 3, 1])).collect(),
-            depth: dice.pick(&[2, 3, 3, 3, 4, 4, 5]),
-            flag_rate: if features.contains(Features::FLAGS) { dice.pick(&[15, 30, 50]) } else { 0 },
+            depth,
+            // Each flag that fails spoils all that is computed from it, so deep expressions get fewer.
+            flag_rate: if features.contains(Features::FLAGS) { dice.pick(&[30, 70, 130]) / depth } else { 0 },
         }
     }
 
@@ -162,7 +167,8 @@ fn width(features: Features, dice: &mut Dice) -> u32 {
 fn float(features: Features, dice: &mut Dice) -> FloatKind {
     use FloatKind::*;
     if features.contains(Features::RARE_FLOATS) && dice.chance(60) {
-        dice.pick(&[Half, Half, Half, Half, BFloat, Fp128])
+        let other = if features.contains(Features::RECENT_FLOATS) { BFloat } else { Half };
+        dice.pick(&[Half, Half, Half, other, Fp128])
     } else {
         dice.pick(&[Float, Float, Double])
     }

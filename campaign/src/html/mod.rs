@@ -36,12 +36,12 @@ struct Case {
 fn cases(out: &Path, shelf: Shelf, tally: &Tally) -> Result<Vec<Case>> {
     let case = |folder: PathBuf| {
         let id = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let target = folder.join("tgt.ll");
+        let target = ["tgt.ll", "tgt.s"].map(|name| folder.join(name)).into_iter().find(|path| path.exists());
         Ok(Case {
             record: Record::open(&folder)?,
             sightings: tally.causes.get(&shelf.path_of(&id)).map_or(1, |sightings| sightings.count),
             source: store::read_text(&folder.join("src.ll"))?,
-            target: target.exists().then(|| store::read_text(&target)).transpose()?,
+            target: target.map(|path| store::read_text(&path)).transpose()?,
             report: store::read_text(&folder.join("report.txt"))?,
             id,
         })

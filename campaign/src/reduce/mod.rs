@@ -3,7 +3,7 @@
 mod steps;
 mod tidy;
 
-use irref_ir::Module;
+use irref_ir::{Module, Name};
 use steps::{Edit, STEPS, Step};
 use tidy::{drop_unused_params, tidy};
 
@@ -33,26 +33,30 @@ pub fn reduce(
     }
 }
 
-/// The module with short names for the values and blocks of `name`, in the order of their definitions.
-pub(crate) fn renamed(module: &Module, name: &str) -> Module {
-    let mut module = module.clone();
-    if let Some(function) = module.function_mut(name) {
-        let params = function.params.len();
-        let results: Vec<_> = function.instructions().filter_map(|instruction| instruction.result).collect();
-        for (index, local) in function.locals.iter_mut().enumerate().take(params) {
-            let letter = ["x", "y", "z", "w"].get(index);
-            local.name = Some(letter.map_or_else(|| format!("a{index}").into(), |&letter| letter.into()));
-        }
-        for (index, id) in results.into_iter().enumerate() {
-            function.locals[id.index()].name = Some(format!("v{index}").into());
-        }
-        if function.blocks.len() > 1 {
-            (0..)
-                .zip(&mut function.blocks)
-                .for_each(|(index, block)| block.name = Some(format!("b{index}").into()));
-        }
+/// Gives short names to the values and blocks of the function `name`, and to the function itself if a
+/// campaign numbered it. Returns its name.
+pub(crate) fn rename(module: &mut Module, name: &Name) -> Name {
+    let is_numbered = name.strip_prefix('f').is_some_and(|number| number.parse::<u32>().is_ok());
+    let is_free = module.symbols().all(|symbol| &*symbol.name != "f");
+    let Some(function) = module.function_mut(name) else { return name.clone() };
+    let params = function.params.len();
+    let results: Vec<_> = function.instructions().filter_map(|instruction| instruction.result).collect();
+    for (index, local) in function.locals.iter_mut().enumerate().take(params) {
+        let letter = ["x", "y", "z", "w"].get(index);
+        local.name = Some(letter.map_or_else(|| format!("a{index}").into(), |&letter| letter.into()));
     }
-    module
+    for (index, id) in results.into_iter().enumerate() {
+        function.locals[id.index()].name = Some(format!("v{index}").into());
+    }
+    if function.blocks.len() > 1 {
+        (0..)
+            .zip(&mut function.blocks)
+            .for_each(|(index, block)| block.name = Some(format!("b{index}").into()));
+    }
+    if is_numbered && is_free {
+        function.symbol.name = "f".into();
+    }
+    function.name().clone()
 }
 
 /// The number of instructions in a module.
