@@ -1,101 +1,37 @@
 //! The behaviours of LLVM IR, and refinement between them.
+//!
+//! Invariants:
+//! - Each rule is written once, over terms. Constants fold, so the same code is the concrete interpreter.
+//! - `Fails` comes only from a concrete run of both programs, in which no choice of the source explains the
+//!   target. `Proved` comes only from a run that covers every input and follows every path to its end.
+//! - This crate does no I/O and never calls LLVM.
 #![forbid(unsafe_code)]
 
+mod choice;
 mod dialect;
 mod dialect_file;
-#[path = "world/inputs.rs"]
-#[allow(dead_code)]
-mod inputs;
+mod machine;
+mod memory;
 mod options;
-#[path = "oracle/trial.rs"]
-mod trial;
+mod oracle;
+mod program;
+mod record;
+mod refinement;
+mod report;
+mod rules;
+mod run;
+mod value;
 mod verdict;
+mod world;
 
 pub use dialect::{Dialect, DialectError, PRESETS, RULES, Rule, Setting};
 pub use dialect_file::DialectFileError;
-pub use inputs::Inputs;
+pub use irref_terms::Solver;
 pub use options::{Effort, Options, Subject};
-pub use trial::{Ending, Exchange, Observed, Region, Trial, WINDOW};
+pub use oracle::{Ending, Exchange, Observed, Oracle, Region, Trial, WINDOW, is_modelled};
+pub use record::{Recording, record};
+pub use refinement::{check, is_identical, replay};
+pub use rules::{Printable, printf};
+pub use run::run;
 pub use verdict::*;
-
-use irref_ir::{Constant, Function, Place};
-
-fn unsupported() -> Unsupported {
-    Unsupported { construct: "any instruction".into(), side: Side::Source, place: Place::default() }
-}
-
-/// Whether the target refines the source.
-pub fn check(_source: Subject, _target: Subject, _options: &Options) -> Verdict {
-    Verdict::Unsupported(unsupported())
-}
-
-/// As [`check`], on one input.
-pub fn replay(_source: Subject, _target: Subject, _inputs: &Inputs, _options: &Options) -> Verdict {
-    Verdict::Unsupported(unsupported())
-}
-
-/// Every behaviour of a function, given a constant for each parameter.
-pub fn run(_: Subject, _arguments: &[Constant], _: &Options) -> Result<BehaviourSet, Unsupported> {
-    Err(unsupported())
-}
-
-/// Some of the calls that a program made, each with its arguments and the memory that they reach.
-#[derive(Debug, Default)]
-pub struct Recording {}
-
-/// Runs a `main` or a test, and records its calls.
-pub fn record(_driver: Subject, _options: &Options) -> Result<Recording, Unsupported> {
-    Err(unsupported())
-}
-
-/// Whether a declared function has a meaning of its own, as intrinsics, `malloc` and `printf` do.
-pub fn is_modelled(function: &Function) -> bool {
-    function.name().starts_with("llvm.")
-}
-
-/// The arguments of a `printf`, one by one.
-pub trait Printable {
-    fn integer(&mut self) -> Option<u64>;
-    fn double(&mut self) -> Option<f64>;
-    /// The string that the next argument points at, up to its NUL or to `limit` bytes.
-    fn string(&mut self, limit: usize) -> Option<Vec<u8>>;
-}
-
-/// What `printf` prints. `None` if an argument is missing or a conversion is not modelled.
-pub fn printf(_format: &[u8], _arguments: &mut dyn Printable) -> Option<Vec<u8>> {
-    None
-}
-
-/// Makes up inputs for a function's machine code, and judges what it does with them.
-pub struct Oracle<'m>(Subject<'m>);
-
-impl<'m> Oracle<'m> {
-    /// `address` tells where each global variable and function of the module was loaded.
-    pub fn new(
-        subject: Subject<'m>,
-        _options: &Options,
-        _address: &dyn Fn(&str) -> Option<u64>,
-    ) -> Result<Oracle<'m>, Unsupported> {
-        Ok(Oracle(subject))
-    }
-
-    /// Tries `count` more inputs, and returns those on which the source binds the code.
-    pub fn trials(&mut self, _count: usize) -> Result<Vec<Trial>, Unsupported> {
-        Err(Unsupported { place: self.0.function.symbol.place, ..unsupported() })
-    }
-
-    /// The trial of a counterexample. `None` if the source does not bind the code there.
-    pub fn trial(&mut self, _inputs: &Inputs) -> Option<Trial> {
-        None
-    }
-
-    /// `None` if the source allows what was observed. Otherwise `Fails` or `Inconclusive`.
-    pub fn judge(&mut self, _trial: &Trial, _observed: &Observed) -> Option<Verdict> {
-        Some(Verdict::Unsupported(unsupported()))
-    }
-
-    /// The verdict if no trial is judged wrong: `Tested`, or `Inconclusive` if none was defined.
-    pub fn verdict(&self) -> Verdict {
-        Verdict::Unsupported(unsupported())
-    }
-}
+pub use world::Inputs;

@@ -2,6 +2,7 @@
 
 use crate::{Dialect, Recording};
 use irref_ir::{Function, Module};
+use irref_terms::Solver;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -42,6 +43,8 @@ pub struct Options {
     pub poison_inputs: bool,
     pub effort: Effort,
     pub seed: u64,
+    /// Gets what the embedded solver leaves open.
+    pub solver: Option<Arc<dyn Solver>>,
     /// Real calls, whose arguments and memory are tried as inputs too.
     pub recording: Option<Arc<Recording>>,
 }
@@ -56,6 +59,7 @@ impl Default for Options {
             poison_inputs: true,
             effort: Effort::Full,
             seed: 0,
+            solver: None,
             recording: None,
         }
     }

@@ -38,6 +38,8 @@ pub struct Trial {
     /// How many instructions the source ran.
     pub steps: u64,
     pub inputs: Inputs,
+    /// The one result, if the source does nothing but return it.
+    pub(super) expected: Option<Vec<Bits>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -28,12 +28,13 @@ pub(crate) enum Deed {
     ReadsOther,
     WritesOther,
     FreesOther,
+    /// Its result is a new allocation.
+    Allocates,
     // The rest are about one argument, or one block.
     ReadsArgument,
     WritesArgument,
     CapturesArgument,
     FreesArgument,
-    ReturnsArgument,
     SparesReading,
     SparesWriting,
     FreesBlock,
@@ -65,6 +66,10 @@ pub(crate) enum Topic {
     Written(Part),
     /// Keyed by the call, and the argument or block.
     Does(Deed),
+    /// Whether allocations may fail.
+    OutOfMemory,
+    /// Whether no allocation holds both of two addresses.
+    Strays,
     /// A digest of its two keys. Digests tell apart the calls that are not events.
     Digest,
 }

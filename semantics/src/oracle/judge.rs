@@ -1,0 +1,230 @@
+//! Whether some choice of the source gives what machine code did.
+
+use super::{CLOSED_FUEL, Ending, Observed, Oracle, Trial};
+use crate::machine::{Event, Outcome, Verb, Watch};
+use crate::memory::{Read, Region};
+use crate::report::Reading;
+use crate::value::{Kind, Scalar, bits_of, term_of};
+use crate::world::World;
+use crate::{Behaviour, End, Mismatch, Side, Verdict};
+use irref_ir::Bits;
+use irref_terms::{Answer, Model, Query, Term, scope, solve_query};
+
+/// The one result of a run that does nothing but return it.
+pub(super) fn plain_result(outcome: &Outcome) -> Option<Vec<Bits>> {
+    let record = &outcome.record;
+    (record.ends(End::Return).is_true()
+        && record.events.is_empty()
+        && outcome.memory.written(&outcome.sight.view.outside).is_empty())
+    .then_some(())?;
+    let plain = |(it, _): &(Scalar, Kind)| {
+        bits_of(it.bits).filter(|_| it.poison.is_false() && it.provenance.handle.is_zero().is_true())
+    };
+    outcome.result.iter().map(plain).collect()
+}
+
+/// One thing that must hold, and what to say if it cannot.
+struct Demand(Mismatch, Term, String);
+
+impl Oracle<'_> {
+    /// `None` if the source allows what was observed. Otherwise `Fails` or `Inconclusive`.
+    pub fn judge(&mut self, trial: &Trial, observed: &Observed) -> Option<Verdict> {
+        let is_untouched = observed.calls.is_empty()
+            && observed.output.is_empty()
+            && trial.blocks.iter().map(|it| &it.bytes).eq(&observed.blocks);
+        if is_untouched
+            && matches!((&trial.expected, &observed.end), (Some(expected), Ending::Return(result)) if expected == result)
+        {
+            return None;
+        }
+        let world = World::real(&self.scene, trial.inputs.clone(), None);
+        scope(|| {
+            let outcome = self.execute(&world, Watch::Nothing, CLOSED_FUEL);
+            let demands = self.demands(&outcome, trial, observed);
+            let allows = |demands: &[Demand]| {
+                let goal = Term::all(demands.iter().map(|it| it.1)) & outcome.memory.is_laid_out(|_| true);
+                solve_query(&Query::from(goal), &self.budget())
+            };
+            match allows(&demands) {
+                Answer::Sat(_) => return None,
+                Answer::Unknown => {
+                    return Some(Verdict::Inconclusive(
+                        "the solver could not tell whether a choice of the source explains the code".into(),
+                    ));
+                }
+                Answer::Unsat if outcome.record.approximates || !outcome.record.unmodelled.is_empty() => {
+                    return Some(Verdict::Inconclusive(
+                        "the code differs, but fast-math flags or a library function may explain it".into(),
+                    ));
+                }
+                Answer::Unsat => {}
+            }
+            let first = (1..demands.len())
+                .find(|&count| matches!(allows(&demands[..count]), Answer::Unsat))
+                .unwrap_or(demands.len());
+            let Demand(mismatch, _, what) = &demands[first - 1];
+            let reading = Reading {
+                program: &self.program,
+                outcome: &outcome,
+                side: Side::Source,
+                model: &Model::default(),
+            };
+            let (allowed, actual) = (
+                outcome.behaviours(&self.program, Side::Source, 8, &self.budget()),
+                behaviour(&reading, observed),
+            );
+            let message = match (mismatch, &observed.end) {
+                (_, Ending::Timeout) => {
+                    format!("the code does not end where the source {}", allowed.summary())
+                }
+                (Mismatch::End | Mismatch::Value, _) => {
+                    format!("the code {} where the source {}", actual.summary(), allowed.summary())
+                }
+                _ => what.clone(),
+            };
+            Some(Verdict::Fails(Box::new(reading.counterexample(
+                *mismatch,
+                message,
+                trial.inputs.clone(),
+                actual,
+                allowed,
+                Vec::new(),
+            ))))
+        })
+    }
+
+    fn demands(&self, outcome: &Outcome, trial: &Trial, observed: &Observed) -> Vec<Demand> {
+        let (record, memory) = (&outcome.record, &outcome.memory);
+        let allows = |&(scalar, kind): &(Scalar, Kind), bits: &Bits| {
+            let scalar = memory.choices.reuse(scalar);
+            let value = if kind.is_pointer() { memory.address(scalar) } else { scalar.bits };
+            scalar.poison | value.equals(term_of(kind.width(), bits))
+        };
+        let all_allow = |ours: &[(Scalar, Kind)], theirs: &[Bits]| {
+            Term::bool(ours.len() == theirs.len())
+                & Term::all(ours.iter().zip(theirs).map(|(a, b)| allows(a, b)))
+        };
+        let end = match &observed.end {
+            Ending::Return(_) => record.ends(End::Return),
+            Ending::Trap => record.ends(End::Trap),
+            Ending::Exit(status) => {
+                record.ends(End::Exit)
+                    & allows(&(record.status, Kind::Int(32)), &u64::from(*status as u32).into())
+            }
+            Ending::Timeout => Term::FALSE,
+            Ending::Broken(promise) => return vec![Demand(Mismatch::Abi, Term::FALSE, promise.clone())],
+        };
+        let mut demands = vec![Demand(Mismatch::End, end, String::new())];
+        let printed = in_order(&record.events, Verb::Print, &observed.output, |event, &byte| {
+            allows(&event.operands[0], &u64::from(byte).into())
+        });
+        demands.push(Demand(
+            Mismatch::Events,
+            printed,
+            format!(
+                "the code prints {:?}, which the source does not",
+                String::from_utf8_lossy(&observed.output)
+            ),
+        ));
+        let is_event =
+            |call: &&super::Exchange| self.scene.callee(&call.callee).is_some_and(|it| !it.always_functional);
+        let calls: Vec<_> = observed.calls.iter().filter(is_event).collect();
+        let called = in_order(&record.events, Verb::Call, &calls, |event, call| {
+            let callee = Term::constant(32, self.scene.id(&call.callee).unwrap_or(0).into());
+            event.operands[0].0.provenance.id.equals(callee) & all_allow(&event.operands[1..], &call.scalars)
+        });
+        demands.push(Demand(
+            Mismatch::Events,
+            called,
+            "the code makes other calls than the source, or passes other arguments".into(),
+        ));
+        let Ending::Return(result) = &observed.end else { return demands };
+        demands.push(Demand(Mismatch::Value, all_allow(&outcome.result, result), String::new()));
+        let (contents, model) = (memory.contents(Region::World), Model::default());
+        let reading = Reading { program: &self.program, outcome, side: Side::Source, model: &model };
+        let written = memory.written(contents);
+        for (region, after) in trial.blocks.iter().zip(&observed.blocks) {
+            let id = memory.world.owner(Term::constant(memory.pointer_bits(), region.address));
+            for ((&old, &new), address) in region.bytes.iter().zip(after).zip(region.address..) {
+                let at = Term::constant(memory.pointer_bits(), address);
+                let is_written =
+                    Term::any(written.iter().map(|(span, _)| span.when & (at - span.at).ult(span.len)));
+                if old == new && is_written.is_false() {
+                    continue;
+                }
+                let byte = memory.flatten(
+                    memory.read(
+                        contents,
+                        Read { when: Term::TRUE, id, at, len: 1, align: 1, kind: Some(Kind::Int(8)) },
+                    )[0],
+                );
+                let holds = is_written
+                    .select(allows(&(byte, Kind::Int(8)), &u64::from(new).into()), Term::bool(old == new));
+                if !holds.is_true() {
+                    let place = reading
+                        .pointer(Scalar { provenance: crate::value::Provenance::outside(id), ..at.into() });
+                    let expected = if is_written.is_false() {
+                        old.into()
+                    } else {
+                        model.eval(byte.bits).to_u64().unwrap_or(0)
+                    };
+                    demands.push(Demand(
+                        Mismatch::Memory,
+                        holds,
+                        format!(
+                            "the code leaves {new:#04x} at {place} where the source leaves {expected:#04x}"
+                        ),
+                    ));
+                }
+            }
+        }
+        demands
+    }
+}
+
+/// That the events of one kind are, in order, those that were seen.
+fn in_order<T>(events: &[Event], verb: Verb, seen: &[T], matches: impl Fn(&Event, &T) -> Term) -> Term {
+    let (mut count, mut holds) = (Term::zero(32), Term::TRUE);
+    for event in events.iter().filter(|event| event.verb == verb) {
+        let fits = match count.to_u64() {
+            Some(index) => seen.get(index as usize).map_or(Term::FALSE, |it| matches(event, it)),
+            None => Term::any(
+                seen.iter()
+                    .zip(0..)
+                    .map(|(it, index)| count.equals(Term::constant(32, index)) & matches(event, it)),
+            ),
+        };
+        holds &= event.when.implies(fits);
+        count += event.when.zext(32);
+    }
+    holds & count.equals(Term::constant(32, seen.len() as u64))
+}
+
+fn behaviour(reading: &Reading, observed: &Observed) -> Behaviour {
+    let (end, value) = match &observed.end {
+        Ending::Return(result) => {
+            let scalars: Vec<_> = reading
+                .outcome
+                .result
+                .iter()
+                .zip(result)
+                .map(|((_, kind), bits)| term_of(kind.width(), bits).into())
+                .collect();
+            (
+                End::Return,
+                (!scalars.is_empty()).then(|| reading.value(&reading.program.entry().result, &scalars)),
+            )
+        }
+        Ending::Exit(status) => (End::Exit, Some(status.to_string())),
+        Ending::Trap => (End::Trap, None),
+        Ending::Timeout => (End::Diverge, None),
+        Ending::Broken(_) => (End::Ub, None),
+    };
+    let call = |call: &super::Exchange| {
+        let arguments: Vec<_> = call.scalars.iter().map(|bits| format!("{:#x}", bits.to_big())).collect();
+        format!("call @{}({})", call.callee, arguments.join(", "))
+    };
+    let (output, events) =
+        (String::from_utf8_lossy(&observed.output).into_owned(), observed.calls.iter().map(call).collect());
+    Behaviour { output, events, value, ..Behaviour::of(end) }
+}

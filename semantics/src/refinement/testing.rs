@@ -1,0 +1,236 @@
+//! Concrete tests. Inputs are invented as the programs ask for them, and those that reach new blocks are
+//! kept and varied, above all by giving a field the value that it was compared with.
+
+use super::witness::BOUND;
+use super::{Case, Decided};
+use crate::choice::Policy;
+use crate::machine::{Comparison, Cut, Outcome, Watch};
+use crate::world::{Inventor, Room, Seed, World, vary};
+use crate::{Inputs, Side, Verdict};
+use fastrand::Rng;
+use irref_terms::{Answer, Budget, Term, scope, solve, solve_query};
+use std::time::Instant;
+
+/// The instructions that a test may run at first, and when it is given a second chance.
+const SHORT: i64 = 4000;
+const LONG: i64 = 500_000;
+
+pub(super) struct Tester<'c, 'a> {
+    case: &'c Case<'a>,
+    rng: Rng,
+    seeds: Vec<Seed>,
+    pub tried: u64,
+    pub defined: u64,
+    /// The number of the last test that reached a new block.
+    last_new: u64,
+    /// The instructions that tests may still run.
+    allowance: i64,
+    /// Set once a test has asked for no input, so that every other would be the same: how long it ran.
+    closed: Option<u64>,
+    /// Whether open choices have made a run too costly.
+    closes_choices: bool,
+}
+
+/// What came of one test.
+struct Run {
+    differs: bool,
+    is_defined: bool,
+    cut: Option<Cut>,
+    is_new: bool,
+    steps: u64,
+    comparisons: Vec<Comparison>,
+}
+
+impl<'c, 'a> Tester<'c, 'a> {
+    pub fn new(case: &'c Case<'a>) -> Self {
+        let allowance = if case.is_campaign() { 60_000 } else { 16_000_000 };
+        let rng = Rng::with_seed(case.options.seed);
+        Tester {
+            case,
+            rng,
+            seeds: Vec::new(),
+            tried: 0,
+            defined: 0,
+            last_new: 0,
+            allowance,
+            closed: None,
+            closes_choices: false,
+        }
+    }
+
+    pub fn closed_steps(&self) -> u64 {
+        self.closed.unwrap_or(0)
+    }
+
+    fn is_over(&self) -> bool {
+        self.closed.is_some()
+            || self.allowance < 0 && self.defined > 0
+            || self.tried > 0 && Instant::now() > self.case.deadline(1.0)
+    }
+
+    pub fn test(&mut self, count: u64) -> Decided {
+        for _ in 0..count {
+            if !self.is_over() {
+                let varies = self.tried > 8 && self.rng.u8(..4) > 0;
+                let inputs =
+                    varies.then(|| vary(&self.seeds, self.case.programs[0], self.case.scene, &mut self.rng));
+                self.try_inputs(inputs.flatten().unwrap_or_default(), true)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Tests until new blocks stop turning up, and then asks the solver for the rest.
+    pub fn explore(&mut self) -> Decided {
+        let case = self.case;
+        let recorded =
+            case.options.recording.iter().flat_map(|it| it.inputs(case.programs[0].entry(), case.scene));
+        for inputs in recorded.take_while(|_| Instant::now() < case.deadline(0.95)) {
+            self.try_inputs(inputs, false)?;
+        }
+        let is_covered = || case.programs.iter().all(|program| program.is_covered());
+        if case.is_campaign() {
+            self.test(if case.programs[0].is_arithmetic() { 2 } else { 12 })?;
+            return if self.defined == 0 { self.test(12) } else { Ok(()) };
+        }
+        for asks_solver in [true, false] {
+            self.last_new = self.tried;
+            while !self.is_over() && self.tried - self.last_new < if is_covered() { 250 } else { 1500 } {
+                self.test(50)?;
+            }
+            if asks_solver && (!is_covered() || self.defined == 0) && self.closed.is_none() {
+                scope(|| self.solve_for_blocks())?;
+            }
+        }
+        Ok(())
+    }
+
+    fn solve_for_blocks(&mut self) -> Decided {
+        let (case, world) = (self.case, World::symbolic(self.case.scene, 1));
+        let mut conflicts = 10_000;
+        for side in [Side::Source, Side::Target] {
+            let outcome =
+                case.execute(side, &world, case.setup(Policy::Lucky, Watch::Guards, 3, 20_000), false);
+            let program = case.programs[side as usize];
+            let possible = world.is_possible(false)
+                & world.keeps_private()
+                & world.is_ordinary()
+                & outcome.memory.is_laid_out(|_| true);
+            let mut goals: Vec<_> = outcome
+                .record
+                .guards
+                .iter()
+                .filter(|((function, _), _)| *function == 0)
+                .map(|(it, &guard)| (Some(it.1), guard))
+                .collect();
+            goals.extend(
+                (side == Side::Source && self.defined == 0)
+                    .then(|| (None, !outcome.record.ub() & !outcome.record.cut)),
+            );
+            goals.sort_unstable();
+            for (block, goal) in goals {
+                if conflicts == 0
+                    || block
+                        .is_some_and(|block| program.code(0, program.entry()).reached[block as usize].get())
+                {
+                    continue;
+                }
+                let budget = Budget { samples: 1 << 10, ..case.budget(0.95, Some(1000)) };
+                match solve(possible & goal, &budget) {
+                    Answer::Sat(model) => self.try_inputs(world.inputs(&model), true)?,
+                    Answer::Unsat => {}
+                    Answer::Unknown => conflicts -= 1000,
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn try_inputs(&mut self, mut inputs: Inputs, invents: bool) -> Decided {
+        let mut inventor = invents.then(|| Inventor::new(self.rng.u64(..), Room::Anywhere));
+        let mut fuel = if invents { SHORT } else { 20 * LONG };
+        self.tried += 1;
+        loop {
+            let world = World::concrete(self.case.scene, inputs, inventor);
+            let run = scope(|| self.run(&world, fuel));
+            (inputs, inventor) = world.into_parts();
+            self.allowance -= run.steps as i64;
+            if run.differs {
+                self.case.follow_up(&inputs)?;
+            }
+            let more = match run.cut {
+                Some(Cut::Unsupported(unsupported)) => return Err(Verdict::Unsupported(unsupported)),
+                Some(Cut::Bound) if !self.closes_choices && self.defined == 0 => fuel,
+                Some(Cut::Fuel) if inputs.0.is_empty() && !self.case.is_campaign() => i64::MAX,
+                Some(Cut::Fuel) if self.allowance > 0 && (self.tried > 8 || inputs.0.is_empty()) => {
+                    LONG.min(self.allowance)
+                }
+                _ => 0,
+            };
+            if more > fuel || more == fuel && run.cut == Some(Cut::Bound) {
+                self.closes_choices |= more == fuel;
+                fuel = more;
+                continue;
+            }
+            self.defined += u64::from(run.is_defined);
+            self.closed = inputs.0.is_empty().then_some(if run.cut.is_none() { run.steps } else { 0 });
+            if run.is_new || run.is_defined && self.defined < 4 {
+                self.last_new = self.tried;
+                let fields = inventor.map(|it| it.fields).unwrap_or_default();
+                self.seeds.extend((inputs.0.len() < 1 << 14).then_some(Seed {
+                    inputs,
+                    fields,
+                    comparisons: run.comparisons,
+                }));
+            }
+            return Ok(());
+        }
+    }
+
+    fn run(&self, world: &World, fuel: i64) -> Run {
+        let case = self.case;
+        let setup = |fuel| {
+            case.setup(
+                if self.closes_choices { Policy::Usual } else { Policy::Lucky },
+                Watch::Coverage,
+                BOUND,
+                fuel,
+            )
+        };
+        let mut source = case.execute(Side::Source, world, setup(fuel), true);
+        let (s, steps) = (&mut source.record, source.steps);
+        let comparisons = std::mem::take(&mut s.comparisons);
+        let mut run = Run {
+            differs: false,
+            is_defined: false,
+            cut: s.why_cut.clone(),
+            is_new: s.covered_more,
+            steps,
+            comparisons,
+        };
+        if s.cut.is_true() || s.ub().is_true() && !s.events.iter().any(|event| event.is_kept) {
+            return run;
+        }
+        let target = case.execute(
+            Side::Target,
+            world,
+            setup((steps as i64).saturating_mul(20).saturating_add(SHORT)),
+            true,
+        );
+        (run.steps, run.is_new) = (steps + target.steps, run.is_new || target.record.covered_more);
+        run.cut = run.cut.or(target.record.why_cut.clone().filter(|cut| *cut != Cut::Fuel));
+        let Some(question) = case.question(&source, &target) else { return run };
+        let brief = Budget { samples: 1 << 8, ..case.budget(1.0, Some(200)) };
+        let answer = solve_query(&question.query, &brief);
+        run.differs = matches!(answer, Answer::Sat(_));
+        run.is_defined = matches!(answer, Answer::Unsat) && binds(&source, &target, question.assumed, &brief);
+        run
+    }
+}
+
+/// Whether the source says what the target must do, whichever choices it makes.
+fn binds(source: &Outcome, target: &Outcome, assumed: Term, budget: &Budget) -> bool {
+    let free = source.record.ub() | source.record.cut | target.record.cut;
+    !assumed.is_false()
+        && matches!(solve(free & assumed & source.memory.is_laid_out(|_| true), budget), Answer::Unsat)
+}

@@ -1,0 +1,146 @@
+//! The judgement of one input. Every counterexample comes from here, whoever proposed it.
+
+use super::Case;
+use crate::choice::Policy;
+use crate::machine::{Outcome, Watch};
+use crate::report::Witness;
+use crate::world::{Part, Question, Topic, World};
+use crate::{Counterexample, Inputs, Mismatch, Side, Unsupported};
+use irref_terms::{Answer, Term, scope, solve_query};
+
+/// How many iterations of a loop may depend on choices.
+pub(super) const BOUND: u32 = 16;
+/// How many simpler inputs are tried, and the most instructions that all of them may run.
+const SIMPLER_INPUTS: usize = 24;
+const SIMPLER_STEPS: u64 = 20_000;
+
+pub(super) enum Judgement {
+    Agrees,
+    /// The source has UB, or the input cannot exist.
+    Undefined,
+    Unfinished,
+    Unsupported(Unsupported),
+    /// The sides differ in a way that may be allowed.
+    Suspect(String),
+    Fails(Box<Counterexample>),
+}
+
+impl Case<'_> {
+    pub(super) fn judge(&self, inputs: &Inputs) -> Judgement {
+        let free_floats = self.free_floats.replace(false);
+        let judgement = scope(|| self.compare(inputs, true));
+        self.free_floats.set(free_floats || self.free_floats.get());
+        judgement.0
+    }
+
+    /// Also says how many instructions ran. Unless it is to `report`, a counterexample is bare.
+    fn compare(&self, inputs: &Inputs, report: bool) -> (Judgement, u64) {
+        let world = World::concrete(self.scene, inputs.clone(), None);
+        let setup = self.setup(
+            Policy::Open,
+            if report { Watch::Values } else { Watch::Nothing },
+            BOUND,
+            if self.is_campaign() { 1 << 22 } else { i64::MAX },
+        );
+        let [source, target] =
+            [Side::Source, Side::Target].map(|side| self.execute(side, &world, setup.clone(), true));
+        (self.weigh(inputs, &world, [&source, &target], report), source.steps + target.steps)
+    }
+
+    fn weigh(
+        &self,
+        inputs: &Inputs,
+        world: &World,
+        [source, target]: [&Outcome; 2],
+        report: bool,
+    ) -> Judgement {
+        let Some(mut question) = self.question(source, target) else { return Judgement::Unfinished };
+        question.query.goal &= world.keeps_private();
+        let (s, t) = (&source.record, &target.record);
+        let model = match solve_query(&question.query, &self.budget(1.0, Some(200_000))) {
+            Answer::Sat(model) => model,
+            Answer::Unknown => {
+                return Judgement::Suspect(
+                    "the solver could not tell whether a choice of the source explains the target".into(),
+                );
+            }
+            Answer::Unsat => {
+                return match s.unsupported().or(t.unsupported()) {
+                    _ if s.ub().is_true() || question.assumed.is_false() => Judgement::Undefined,
+                    Some(unsupported) => Judgement::Unsupported(unsupported.clone()),
+                    None if !(s.cut | t.cut).is_false() => Judgement::Unfinished,
+                    None => Judgement::Agrees,
+                };
+            }
+        };
+        let witness = Witness::new(self.programs, [source, target], &question, model);
+        let is_shown_otherwise = |(callee, index, is_own): &(_, _, bool)| {
+            t.shown.iter().any(|it| (&it.0, it.1) == (callee, *index) && it.2 != *is_own)
+        };
+        let unmodelled = s.unmodelled.first().or(t.unmodelled.first());
+        match unmodelled.filter(|_| s.unmodelled != t.unmodelled || witness.mismatch() == Mismatch::Events) {
+            Some(callee) => {
+                return Judgement::Suspect(format!(
+                    "the sides differ in their calls, and what `@{callee}` does is not modelled"
+                ));
+            }
+            None if !s.doubt.is_false() => {
+                return Judgement::Suspect(format!(
+                    "the sides differ, but the source is in doubt: {}",
+                    s.why_doubt
+                ));
+            }
+            None if s.shown.iter().any(is_shown_otherwise) => {
+                return Judgement::Suspect("a callee is shown a copy of some memory on one side only".into());
+            }
+            None => {}
+        }
+        if s.approximates
+            && !self.free_floats.replace(true)
+            && !matches!(self.compare(inputs, false).0, Judgement::Fails(_))
+        {
+            return Judgement::Suspect(
+                "the sides differ, but fast-math flags or an inexact function may explain it".into(),
+            );
+        }
+        Judgement::Fails(Box::new(match report {
+            true => witness.counterexample(inputs.clone(), &self.budget(1.0, Some(2000))),
+            false => Counterexample::bare(witness.mismatch(), String::new()),
+        }))
+    }
+
+    /// A counterexample with defined arguments before poison and undef, and small values before large.
+    pub(super) fn simplify(&self, found: Box<Counterexample>) -> Box<Counterexample> {
+        let parts = [Part::Undef, Part::Poison, Part::Bits].map(Topic::Argument);
+        let rank = |question: &Question| parts.iter().position(|&part| part == question.topic);
+        let mut questions: Vec<_> =
+            found.inputs.0.keys().filter(|it| rank(it).is_some() && !self.is_campaign()).copied().collect();
+        questions.sort_by_key(|question| (rank(question), question.keys));
+        let (mut inputs, mut tries, mut steps) = (found.inputs.clone(), 0, 0);
+        for question in questions {
+            for value in [0, 1, -1, 2]
+                .map(|it| Term::signed(question.width, it))
+                .map(crate::value::bits_of)
+                .into_iter()
+                .flatten()
+            {
+                if inputs.0[&question] == value || tries >= SIMPLER_INPUTS || steps >= SIMPLER_STEPS {
+                    break;
+                }
+                let mut simpler = inputs.clone();
+                simpler.0.insert(question, value);
+                self.free_floats.set(false);
+                let (judgement, taken) = scope(|| self.compare(&simpler, false));
+                (tries, steps) = (tries + 1, steps + taken);
+                if matches!(judgement, Judgement::Fails(_)) {
+                    inputs = simpler;
+                    break;
+                }
+            }
+        }
+        match (inputs != found.inputs).then(|| self.judge(&inputs)) {
+            Some(Judgement::Fails(simpler)) => simpler,
+            _ => found,
+        }
+    }
+}

@@ -1,0 +1,228 @@
+//! LangRef, "'tbaa' Metadata", "'noalias' and 'alias.scope' Metadata" and "'invariant.load' Metadata".
+//!
+//! Two accesses that these say do not alias are UB if they overlap and one of them writes.
+
+use crate::machine::{Machine, Step};
+use crate::memory::{Contents, Initial, Mark, Read, Region, Shadow, Target, Touch, overlap};
+use crate::program::{Site, Tag};
+use crate::value::Scalar;
+use crate::{End, Setting};
+use irref_ir::{Instruction, Metadata, Module, Node};
+use irref_terms::Term;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use std::rc::Rc;
+
+/// A scope or a domain, known by the address of its node.
+type Identity = usize;
+
+/// The scopes that an instruction is in, and those that it does not alias. Each is a domain and a scope.
+type Lists = [SmallVec<[(Identity, Identity); 2]>; 2];
+
+/// The accesses with scope metadata that one call has made.
+#[derive(Default)]
+pub(crate) struct Scopes {
+    /// Each class is an index into `lists`.
+    shadow: Shadow<usize>,
+    lists: Vec<Lists>,
+    /// When each scope was last declared.
+    declared: FxHashMap<Identity, u32>,
+    time: u32,
+    /// The world's blocks that have been accessed, and the unknown calls that may have reached any.
+    blocks: Vec<Term>,
+    calls: Vec<(Rc<Touch>, Mark<usize>)>,
+}
+
+#[derive(Default)]
+pub(crate) struct Aliasing {
+    /// The running instructions with scope metadata: the depth of each one's frame, its class and its site.
+    scoped: Vec<(usize, usize, Site)>,
+    invariant: Vec<(Target, Site)>,
+    /// The world's blocks that the source has claimed dereferenceable, which LLVM takes to last.
+    pub(super) pinned: Vec<(Term, Term)>,
+}
+
+fn identity(node: &Node) -> Identity {
+    std::ptr::from_ref(node).addr()
+}
+
+fn scope_list(module: &Module, list: Option<&Metadata>) -> SmallVec<[(Identity, Identity); 2]> {
+    let scopes = list.and_then(|list| module.node(list)).into_iter().flat_map(|list| &list.items);
+    let with_domain = |scope: &Node| Some((identity(module.node(scope.items.get(1)?)?), identity(scope)));
+    scopes.filter_map(|scope| with_domain(module.node(scope)?)).collect()
+}
+
+impl Scopes {
+    /// Whether, in some domain, one access is only in scopes that the other does not alias.
+    fn are_apart(&self, new: usize, old: &Mark<usize>) -> bool {
+        let excludes = |inside: &Lists, outside: &Lists| {
+            let holds = |it: &(_, Identity)| {
+                outside[1].contains(it) && self.declared.get(&it.1).is_none_or(|&at| at <= old.time)
+            };
+            inside[0].iter().any(|&(domain, _)| inside[0].iter().filter(|it| it.0 == domain).all(holds))
+        };
+        excludes(&self.lists[new], &self.lists[old.class])
+            || excludes(&self.lists[old.class], &self.lists[new])
+    }
+}
+
+impl<'a> Machine<'a> {
+    /// Raises UB for each earlier access that this one clashes with.
+    #[inline]
+    pub(super) fn clash(
+        &mut self,
+        when: Term,
+        earlier: SmallVec<[(Term, Site); 1]>,
+        why: &'static str,
+    ) -> Step {
+        let mut clashes =
+            earlier.into_iter().map(|(overlaps, site)| (when & overlaps, site)).filter(|it| !it.0.is_false());
+        clashes.try_for_each(|(condition, site)| {
+            self.stop(End::Ub, condition, why, &[(site, "the earlier access")])
+        })
+    }
+
+    #[inline]
+    pub(super) fn check_type(&mut self, target: &Target, tag: Tag, writes: bool) -> Step {
+        if self.rules.tbaa == Setting::Off {
+            return Ok(());
+        }
+        let (types, mark) = (&self.program.tbaa, Mark { class: tag, writes, time: 0, site: self.site });
+        let shadow = match target.region {
+            Region::World => &mut self.memory.outside_types,
+            Region::Own(block) => &mut self.memory.block_mut(block).types,
+        };
+        let clashes = |old: &Mark<Tag>| {
+            old.class != tag && (writes || old.writes) && !types.borrow_mut().may_alias(old.class, tag)
+        };
+        let earlier = shadow.overlapping(target, clashes);
+        shadow.record(target, mark);
+        self.clash(
+            target.span.when,
+            earlier,
+            "this memory is accessed with a type that may not alias an earlier one",
+        )
+    }
+
+    /// Runs an instruction whose scope metadata covers all that it accesses.
+    #[inline]
+    pub fn in_scopes<T>(
+        &mut self,
+        instruction: &Instruction,
+        run: impl FnOnce(&mut Self) -> Step<T>,
+    ) -> Step<T> {
+        let lists = ["alias.scope", "noalias"].map(|kind| instruction.attachment(kind));
+        if lists == [None, None] || self.rules.noalias == Setting::Off {
+            return run(self);
+        }
+        let lists = lists.map(|list| scope_list(self.program.module, list));
+        let known = &mut self.frame.scopes.get_or_insert_default().lists;
+        let class = known.iter().position(|it| *it == lists).unwrap_or_else(|| {
+            known.push(lists);
+            known.len() - 1
+        });
+        self.aliasing.scoped.push((self.callers.len(), class, self.site));
+        let result = run(self);
+        self.aliasing.scoped.pop();
+        result
+    }
+
+    /// LangRef, "'llvm.experimental.noalias.scope.decl' Intrinsic": each time it runs, the scope is new.
+    pub(super) fn declare_scope(&mut self, list: &Metadata) {
+        let scopes = self.frame.scopes.get_or_insert_default();
+        scopes.time += 1;
+        scopes.declared.extend(
+            scope_list(self.program.module, Some(list)).into_iter().map(|(_, scope)| (scope, scopes.time)),
+        );
+    }
+
+    fn scopes_at(&mut self, depth: usize) -> &mut Scopes {
+        self.callers.get_mut(depth).unwrap_or(&mut self.frame).scopes.get_or_insert_default()
+    }
+
+    /// Holds an access against the scopes and the invariant memory.
+    #[inline]
+    pub(super) fn check_metadata(&mut self, target: &Target, writes: bool) -> Step {
+        for i in 0..self.aliasing.scoped.len() {
+            self.check_scope(self.aliasing.scoped[i], target, writes)?;
+        }
+        if !writes || self.aliasing.invariant.is_empty() {
+            return Ok(());
+        }
+        let invariant = self.aliasing.invariant.iter().filter(|(it, _)| it.region == target.region);
+        let earlier =
+            invariant.map(|(it, site)| (it.span.when & overlap(&it.span, &target.span), *site)).collect();
+        self.clash(target.span.when, earlier, "write to invariant memory")
+    }
+
+    fn check_scope(
+        &mut self,
+        (depth, class, site): (usize, usize, Site),
+        target: &Target,
+        writes: bool,
+    ) -> Step {
+        let id = target.span.id;
+        if target.region == Region::World && !self.scopes_at(depth).blocks.contains(&id) {
+            self.scopes_at(depth).blocks.push(id);
+            for (touch, mark) in self.scopes_at(depth).calls.clone() {
+                let reached = self.memory.reached_by(&touch, id);
+                self.scopes_at(depth).shadow.record(&reached, mark);
+            }
+        }
+        let scopes = self.scopes_at(depth);
+        let earlier =
+            scopes.shadow.overlapping(target, |old| (writes || old.writes) && scopes.are_apart(class, old));
+        scopes.shadow.record(target, Mark { class, writes, time: scopes.time, site });
+        self.clash(
+            target.span.when,
+            earlier,
+            "this access overlaps one that its scopes say it does not alias",
+        )
+    }
+
+    /// The same for what an unknown call reaches other than through its arguments.
+    pub(super) fn check_metadata_of_call(&mut self, touch: &Rc<Touch>, writes: bool) -> Step {
+        for i in 0..self.aliasing.scoped.len() {
+            let scoped @ (depth, class, site) = self.aliasing.scoped[i];
+            for id in self.scopes_at(depth).blocks.clone() {
+                self.check_scope(scoped, &self.memory.reached_by(touch, id), writes)?;
+            }
+            let scopes = self.scopes_at(depth);
+            scopes.calls.push((touch.clone(), Mark { class, writes, time: scopes.time, site }));
+        }
+        let invariant = self.aliasing.invariant.iter().filter(|(it, _)| writes && it.region == Region::World);
+        let earlier = invariant
+            .map(|(it, site)| (it.span.when & self.memory.reached_by(touch, it.span.id).span.when, *site))
+            .collect();
+        self.clash(Term::TRUE, earlier, "the callee writes to invariant memory")
+    }
+
+    /// From now on these bytes may not be written. In the world's memory they may not have changed before.
+    pub(super) fn claim_invariant(&mut self, pointer: Scalar, len: Term) -> Step {
+        for target in self.memory.targets(&pointer, len, 1, self.thread.guard) {
+            if let (Region::World, Some(len @ ..=64)) = (target.region, len.to_u64()) {
+                let [now, first] = [self.memory.contents(Region::World), &Contents::new(Initial::World)]
+                    .map(|contents| self.memory.read(contents, Read::of(target.span, len, None)));
+                let differs = |(now, first)| {
+                    let (now, first) = (self.memory.flatten(now), self.memory.flatten(first));
+                    now.bits.differs(first.bits) | now.poison.differs(first.poison)
+                };
+                let changed = Term::any(now.into_iter().zip(first).map(differs));
+                self.ub_if(target.span.when & changed, "invariant memory has changed")?;
+            }
+            if !self
+                .aliasing
+                .invariant
+                .iter()
+                .any(|(old, _)| (old.region, old.span) == (target.region, target.span))
+            {
+                self.aliasing.invariant.push((target, self.site));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn end_invariants(&mut self, pointer: Scalar) {
+        self.aliasing.invariant.retain(|(target, _)| target.span.at != pointer.bits);
+    }
+}

@@ -1,0 +1,75 @@
+//! Every behaviour of one function on given arguments.
+
+use crate::choice::Policy;
+use crate::machine::{Arguments, Setup, Watch, execute};
+use crate::program::{Program, Scene};
+use crate::world::World;
+use crate::{BehaviourSet, End, Options, Side, Subject, Unsupported};
+use irref_ir::Constant;
+use irref_terms::{Budget, scope};
+use std::time::Instant;
+
+/// The most behaviours that are listed one by one.
+const LISTED: usize = 256;
+
+/// A run of more instructions than this is not made again with more choices open.
+const SHORT: u64 = 1_000_000;
+
+/// How many iterations of a loop may depend on choices.
+const BOUND: u32 = 300;
+
+/// Every behaviour of a function, given a constant for each parameter. One that is left out is zero.
+pub fn run(subject: Subject, arguments: &[Constant], options: &Options) -> Result<BehaviourSet, Unsupported> {
+    run_with(subject, arguments, options, Policy::Lucky)
+}
+
+pub(crate) fn run_with(
+    subject: Subject,
+    arguments: &[Constant],
+    options: &Options,
+    policy: Policy,
+) -> Result<BehaviourSet, Unsupported> {
+    let (program, started) = (Program::new(subject, None), Instant::now());
+    let scene = Scene::closed(&program);
+    let attempt = |policy: Policy, share: f64| {
+        scope(|| {
+            let (world, deadline) = (World::symbolic(&scene, 1), started + options.timeout.mul_f64(share));
+            let setup = Setup {
+                rules: options.dialect,
+                side: Side::Source,
+                policy,
+                bound: BOUND,
+                fuel: i64::MAX,
+                deadline,
+                free_floats: false,
+                watch: Watch::Stops,
+            };
+            let outcome = execute(&program, &world, setup, Arguments::Constants(arguments));
+            if let Some(unsupported) = outcome.record.unsupported() {
+                return Err(unsupported.clone());
+            }
+            let budget = Budget {
+                seed: options.seed,
+                external: options.solver.clone(),
+                ..Budget::within(options.timeout.mul_f64(0.25))
+            };
+            let mut set = outcome.behaviours(&program, Side::Source, LISTED, &budget);
+            set.complete &=
+                !scene.scalable && !outcome.record.approximates && outcome.record.doubt.is_false();
+            Ok((set, outcome.memory.choices.any_closed(), outcome.steps))
+        })
+    };
+    let (mut set, closed_any, steps) = attempt(policy.clone(), 1.0)?;
+    if set.behaviours.is_empty() && started.elapsed() < options.timeout {
+        // The choices were too many to follow, so one way through them is all that can be shown.
+        set = attempt(Policy::Usual, 1.0)?.0;
+    } else if !closed_any || policy != Policy::Lucky {
+        return Ok(set);
+    } else if let Some((open, ..)) =
+        (steps < SHORT).then(|| attempt(Policy::Open, 0.25).ok()).flatten().filter(|it| it.0.complete)
+    {
+        return Ok(open);
+    }
+    set.behaviours.sort_by_key(|behaviour| behaviour.end == End::Ub);
+    Ok(BehaviourSet { complete: false, ..set })
+}
