@@ -105,7 +105,7 @@ impl Examiner<'_> {
     fn judge(&mut self, trial: &Trial, seen: Seen) -> Result<Option<Verdict>, Halt> {
         let Observation { mut observed, cause, badly_extended } = seen.map_err(|unseen| match unseen {
             Unseen::Illegal => Halt::Illegal,
-            Unseen::StackOverflow => Halt::Verdict(Verdict::Inconclusive("the code ran out of stack".into())),
+            Unseen::Inconclusive(why) => Halt::Verdict(Verdict::Inconclusive(why.into())),
             Unseen::Unsupported(unsupported) => Halt::Verdict(Verdict::Unsupported(unsupported)),
         })?;
         if let Some(mut verdict) = self.oracle.judge(trial, &observed) {

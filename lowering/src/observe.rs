@@ -46,7 +46,7 @@ impl Passed {
 pub enum Unseen {
     /// The processor lacks one of its instructions.
     Illegal,
-    StackOverflow,
+    Inconclusive(&'static str),
     Unsupported(Unsupported),
 }
 
@@ -147,7 +147,10 @@ impl Observer<'_> {
             }
             (Stop::Timeout, _) => Ending::Timeout,
             (Stop::Died(how), _) => Ending::Broken(format!("ends its process ({how})")),
-            (Stop::StackOverflow, _) => return Err(Unseen::StackOverflow),
+            (Stop::StackOverflow, _) => return Err(Unseen::Inconclusive("the code ran out of stack")),
+            (Stop::Xop, _) => {
+                return Err(Unseen::Inconclusive("neither this processor nor qemu runs XOP instructions"));
+            }
             (Stop::Illegal, _) => return Err(Unseen::Illegal),
         };
         if let (Some(address), false) = (stray, matches!(end, Ending::Broken(_))) {

@@ -91,12 +91,14 @@ impl Isa for Code<Aarch64Relocation> {
     fn constant(&mut self, to: u8, value: u64) {
         let part = |shift: u32| (value >> shift) as u32 & 0xffff;
         let rest = if (value as i64) < 0 { 0xffff } else { 0 };
+        let mut shifts = [0, 16, 32, 48].into_iter().filter(|&shift| part(shift) != rest);
+        let first = shifts.next().unwrap_or(0);
         if rest == 0 {
-            asm!(self; movz X(to), part(0))
+            asm!(self; movz X(to), part(first), lsl first)
         } else {
-            asm!(self; movn X(to), part(0) ^ rest)
+            asm!(self; movn X(to), part(first) ^ rest, lsl first)
         }
-        for shift in [16, 32, 48].into_iter().filter(|&shift| part(shift) != rest) {
+        for shift in shifts {
             asm!(self; movk X(to), part(shift), lsl shift);
         }
     }

@@ -99,8 +99,16 @@ pub fn allocate(function: &Function, registers: &[u8]) -> Allocation {
                 Place::Slot(slot) => free_slots.push(slot),
             }
         }
-        // An argument would rather stay where it arrives, and a result where its first operand was.
         let origin = &function.instructions[interval.start / 2];
+        // What is returned at once goes straight to its register, since nothing else is needed any more.
+        if let Opcode::Return(homes) = &function.instructions[interval.end / 2].opcode
+            && let ([Home::General(register)], [output]) = (&homes[..], &origin.outputs[..])
+            && (*output, interval.start + 1) == (temp, interval.end)
+        {
+            allocation.places[temp.0] = Place::Register(*register);
+            continue;
+        }
+        // An argument would rather stay where it arrives, and a result where its first operand was.
         let preferred = match &origin.opcode {
             Opcode::Enter(homes) => match origin.outputs.iter().zip(homes).find(|(it, _)| **it == temp) {
                 Some((_, &Home::General(register))) => Some(Place::Register(register)),

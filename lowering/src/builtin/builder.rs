@@ -136,12 +136,6 @@ impl Builder {
         }
     }
 
-    pub fn both(&mut self, first: Condition, second: Condition) -> Condition {
-        let second = self.flag(second);
-        let both = self.pick(first, second, Word::Const(0));
-        self.odd(both)
-    }
-
     pub fn branch(&mut self, condition: Condition, to: Label) {
         self.effect(Opcode::Branch(condition.test, to), &condition.operands);
     }

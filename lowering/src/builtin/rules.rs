@@ -47,9 +47,10 @@ impl Rules {
             _ => divisor = code.select(condition, &b.like(1), &divisor),
         };
         if division.signed && needs_guard(overflow, native_overflow) {
-            let (is_min, is_minus_one) =
-                (code.compare(Eq, a, &a.signed_min()), code.compare(Eq, b, &b.like(-1)));
-            let overflows = code.both(is_min, is_minus_one);
+            let unless_min = code.bitwise(Alu::Xor, a, &a.signed_min());
+            let unless_minus_one = code.arithmetic(Alu::Add, b, &b.like(1));
+            let either = code.bitwise(Alu::Or, &unless_min, &unless_minus_one);
+            let overflows = code.compare(Eq, &either, &a.like(0));
             guard(code, overflow, overflows);
         }
         if !needs_guard(by_zero, native_by_zero) {

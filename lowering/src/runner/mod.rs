@@ -64,6 +64,8 @@ pub enum Stop {
     StackOverflow,
     /// An instruction that the processor lacks.
     Illegal,
+    /// The same, of AMD's XOP, which qemu would run as a `pop`.
+    Xop,
     Timeout,
     /// The process ended, or lost its place in the script.
     Died(String),
@@ -386,6 +388,7 @@ impl Runner {
                 // `ud2` and `ud1`; `udf`.
                 (Target::X86_64, Ok([0x0f, 0x0b | 0xb9, ..] | [0x67, 0x0f, 0xb9, _])) => Stop::Trap,
                 (Target::AArch64, Ok([_, _, 0, 0])) => Stop::Trap,
+                (Target::X86_64, Ok([0x8f, ..] | [0x67, 0x8f, ..])) => Stop::Xop,
                 _ => Stop::Illegal,
             },
             // A general protection fault, as of a misaligned `movaps`, comes with no address.

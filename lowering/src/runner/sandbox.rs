@@ -122,7 +122,7 @@ fn confine(program: c_int, filter: &BpfProgram) -> io::Result<()> {
 
 /// The runner's process, which is killed when this is dropped.
 pub struct Process {
-    child: Child,
+    pub child: Child,
     pub socket: UnixStream,
 }
 

@@ -5,6 +5,7 @@ use crate::abi::{Convention, Signature};
 use crate::{frame, host};
 use dynasmrt::{DynasmApi, SimpleAssembler, dynasm};
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::process::ExitStatusExt;
 
 /// The same code for either target.
 macro_rules! code {
@@ -114,7 +115,14 @@ fn code_cannot_reach_the_system(target: Target) {
     still_works(runner);
 }
 
+fn the_runner_dies_when_its_lifeline_closes_as_it_does_with_irref(target: Target) {
+    let child = &mut start(target).process.child;
+    drop(child.stderr.take());
+    assert_eq!(child.wait().unwrap().signal(), Some(libc::SIGKILL));
+}
+
 on_both_targets! {
+    the_runner_dies_when_its_lifeline_closes_as_it_does_with_irref
     every_crash_is_a_result
     a_stray_store_is_found_and_undone
     the_runner_survives_an_overwritten_script

@@ -55,7 +55,8 @@ pub fn lookup(target: Target, name: &str) -> Option<Arithmetic> {
         let suffixes = [("", "df"), ("f", "sf"), ("l", long_double), ("f128", "tf")];
         return suffixes
             .into_iter()
-            .find_map(|(suffix, mode)| libm(name.strip_suffix(suffix)?, float_mode(mode)?));
+            .find_map(|(suffix, mode)| libm(name.strip_suffix(suffix)?, float_mode(mode)?))
+            .or_else(|| libc(name));
     };
     // An operation, one or two modes, and perhaps the number of operands.
     let name = name.trim_end_matches(['2', '3']);
@@ -107,6 +108,13 @@ fn soft_float(operation: &str, (ty, format): (Type, Format)) -> Option<Arithmeti
         "div" => binary(Format::div),
         "eq" | "ne" | "lt" | "le" => order(1),
         "gt" | "ge" => order(-1),
+        "powi" => {
+            let pow = approximate("pow", ty, Format::Double)?.compute;
+            routine(&[ty, &INT], ty, move |x| {
+                let power = pow(&[format.convert(x[0], Format::Double), Format::Double.from_int(x[1], true)]);
+                Format::Double.convert(power.expect("it does not trap"), format)
+            })
+        }
         "unord" => routine(&[ty, ty], &INT, move |x| unordered(x).zext(32)),
         _ => None,
     }
@@ -192,10 +200,9 @@ fn exponent(format: Format, x: Term) -> Term {
     is_special.select(int(0), biased - scale - int(format.bias() - 1))
 }
 
-/// The functions whose last bits no standard fixes, in `float` and `double`.
+/// The functions whose last bits no standard fixes, to the precision of a `double`.
 fn approximate(name: &str, ty: &Type, format: Format) -> Option<Arithmetic> {
     let (arity, function): (_, fn(&[f64]) -> f64) = match name {
-        _ if !matches!(format, Format::Single | Format::Double) => return None,
         "sin" => (1, |x| x[0].sin()),
         "cos" => (1, |x| x[0].cos()),
         "tan" => (1, |x| x[0].tan()),
@@ -211,7 +218,6 @@ fn approximate(name: &str, ty: &Type, format: Format) -> Option<Arithmetic> {
         "log" => (1, |x| x[0].ln()),
         "log2" => (1, |x| x[0].log2()),
         "log10" => (1, |x| x[0].log10()),
-        "cbrt" => (1, |x| x[0].cbrt()),
         "atan2" => (2, |x| x[0].atan2(x[1])),
         "pow" => (2, |x| x[0].powf(x[1])),
         _ => return None,
@@ -222,4 +228,23 @@ fn approximate(name: &str, ty: &Type, format: Format) -> Option<Arithmetic> {
         let result = function(&x.iter().map(double).collect::<Vec<_>>());
         Format::Double.convert(Term::constant(64, result.to_bits()), format)
     })
+}
+
+/// The functions of an integer that the semantics models.
+fn libc(name: &str) -> Option<Arithmetic> {
+    const LONG: Type = Type::Int(64);
+    let first_set =
+        |x: &[Term]| x[0].is_zero().select(x[0], x[0].cttz() + Term::one(x[0].width())).resize(32);
+    let int = |value| Term::constant(32, value);
+    let abs = |x: &[Term]| x[0].is_negative().select(-x[0], x[0]);
+    match name {
+        "abs" => routine(&[&INT], &INT, abs),
+        "labs" | "llabs" => routine(&[&LONG], &LONG, abs),
+        "ffs" => routine(&[&INT], &INT, first_set),
+        "ffsl" | "ffsll" => routine(&[&LONG], &INT, first_set),
+        "isdigit" => routine(&[&INT], &INT, move |x| (x[0] - int(b'0'.into())).ult(int(10)).zext(32)),
+        "isascii" => routine(&[&INT], &INT, move |x| x[0].ult(int(128)).zext(32)),
+        "toascii" => routine(&[&INT], &INT, move |x| x[0] & int(127)),
+        _ => None,
+    }
 }

@@ -1,0 +1,93 @@
+//! LLVM's back ends, on programs that they get right: no false alarm.
+
+use crate::*;
+use irref_llvm::{Command, OptLevel, Relocation, Selector};
+use irref_lowering::{CommandBackend, Error};
+
+fn assert_right(backend: &dyn Backend) {
+    [INTEGER_PROGRAMS, OTHER_PROGRAMS]
+        .into_iter()
+        .for_each(|ir| assert_all_tested(backend, &parse(ir), &quick()));
+}
+
+fn every_level_and_selector_passes(target: Target) {
+    for (level, selector, relocation) in [
+        (OptLevel::O2, Selector::SelectionDag, Relocation::Pic),
+        (OptLevel::O3, Selector::SelectionDag, Relocation::Static),
+        (OptLevel::O0, Selector::FastIsel, Relocation::Pic),
+        (OptLevel::O0, Selector::GlobalIsel, Relocation::Pic),
+    ] {
+        let options = CodegenOptions { target, level, selector, relocation, ..CodegenOptions::default() };
+        assert_right(&LlvmBackend { options, ..llvm(target) });
+    }
+}
+
+fn a_module_for_another_machine_is_read_for_this_one(target: Target) {
+    let module = parse(
+        r#"target datalayout = "E-p:32:32"
+           target triple = "powerpc-unknown-linux-gnu"
+           define i8 @f(ptr %p, i32 %x) "target-cpu"="ppc" {
+             store i32 %x, ptr %p
+             %b = load i8, ptr %p
+             ret i8 %b
+           }"#,
+    );
+    assert_all_tested(&llvm(target), &module, &quick());
+}
+
+on_both_targets! {
+    every_level_and_selector_passes
+    a_module_for_another_machine_is_read_for_this_one
+}
+
+fn with_cpu(target: Target, cpu: &str) -> LlvmBackend {
+    LlvmBackend {
+        options: CodegenOptions { target, cpu: cpu.into(), ..CodegenOptions::default() },
+        ..llvm(target)
+    }
+}
+
+#[test]
+#[ignore = "needs qemu-x86_64, unless the processor has AVX2"]
+fn wider_vector_units_pass() {
+    ["x86-64-v2", "x86-64-v3"].into_iter().for_each(|cpu| assert_right(&with_cpu(Target::X86_64, cpu)));
+}
+
+#[test]
+#[ignore = "needs an x86-64 processor without XOP"]
+fn an_instruction_that_nothing_here_runs_is_inconclusive() {
+    // Only the Bulldozer family has XOP, and qemu does not emulate it.
+    let module = parse(
+        "declare <4 x i32> @llvm.fshl.v4i32(<4 x i32>, <4 x i32>, <4 x i32>)
+         define <4 x i32> @f(<4 x i32> %a, <4 x i32> %n) {
+           %r = call <4 x i32> @llvm.fshl.v4i32(<4 x i32> %a, <4 x i32> %a, <4 x i32> %n)
+           ret <4 x i32> %r
+         }",
+    );
+    let outcomes =
+        Checker::default().check(&with_cpu(Target::X86_64, "bdver2"), &module, &["f"], &quick()).unwrap();
+    assert!(
+        matches!(&outcomes[..], [Outcome::Verdict(Verdict::Inconclusive(why))] if why.contains("qemu")),
+        "{outcomes:?}"
+    );
+}
+
+#[test]
+fn a_misspelt_processor_or_function_is_an_error() {
+    let (target, module) = (irref_lowering::host().unwrap(), parse("define void @f() {\nret void\n}"));
+    let check = |cpu, name| Checker::default().check(&with_cpu(target, cpu), &module, &[name], &quick());
+    assert!(matches!(check("abacus", "f"), Err(Error::Backend(why)) if why.contains("abacus")));
+    assert!(matches!(check("", "g"), Err(Error::NoFunction(_))));
+}
+
+#[test]
+#[ignore = "needs llc-15, llc-22 and qemu-user"]
+fn old_and_new_llc_commands_pass() {
+    for target in [Target::X86_64, Target::AArch64] {
+        for llc in ["llc-15", "llc-22"] {
+            let backend =
+                CommandBackend::new(target, Command::parse(&format!("{llc} -filetype=obj")).unwrap());
+            assert_all_tested(&backend, &parse(INTEGER_PROGRAMS), &quick());
+        }
+    }
+}
