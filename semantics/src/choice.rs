@@ -44,6 +44,7 @@ pub(crate) enum Policy {
     /// Every choice takes its usual value.
     Usual,
     /// The choices take these values in order, and 0 after them: the brute-force cross-check.
+    #[cfg(test)]
     Script(Vec<u64>),
 }
 
@@ -62,13 +63,20 @@ pub(crate) struct Choices {
     policy: Policy,
     made: RefCell<FxHashMap<Term, Chosen>>,
     /// The widths of the choices that the policy closed, in order, as far as a script can use them.
+    #[cfg(test)]
     closed: RefCell<Vec<u32>>,
     any_closed: Cell<bool>,
 }
 
 impl Choices {
     pub fn new(policy: Policy) -> Choices {
-        Choices { policy, made: Default::default(), closed: Default::default(), any_closed: false.into() }
+        Choices {
+            policy,
+            made: Default::default(),
+            #[cfg(test)]
+            closed: Default::default(),
+            any_closed: false.into(),
+        }
     }
 
     /// A demonic choice of any value as wide as `usual`.
@@ -78,6 +86,7 @@ impl Choices {
             Policy::Open => None,
             Policy::Lucky => matches!(why, Choice::AllocationFails | Choice::Unspecified).then_some(usual),
             Policy::Usual => Some(usual),
+            #[cfg(test)]
             Policy::Script(values) => {
                 let mut closed = self.closed.borrow_mut();
                 closed.push(width);
@@ -93,6 +102,15 @@ impl Choices {
             };
             self.record(Chosen { variable: Term::variable(width, hint), why, about, usual })
         })
+    }
+
+    /// A choice that an operation makes. If it is about undef, each use of the result makes it anew.
+    pub fn vary(&self, why: Choice, about: Term, usual: Term) -> Term {
+        if !about.has_undef() || self.policy == Policy::Usual {
+            return self.choose(why, about, usual);
+        }
+        let usual = self.first_look(usual.into()).bits;
+        self.record(Chosen { variable: Term::undef(usual.width()), why, about: usual, usual })
     }
 
     /// A fresh undef.
@@ -130,6 +148,7 @@ impl Choices {
         self.any_closed.get()
     }
 
+    #[cfg(test)]
     pub fn scripted_widths(&self) -> Vec<u32> {
         self.closed.borrow().clone()
     }

@@ -7,6 +7,8 @@
 //! - This crate does no I/O and never calls LLVM.
 #![forbid(unsafe_code)]
 
+#[cfg(test)]
+mod brute_force;
 mod choice;
 mod dialect;
 mod dialect_file;

@@ -20,16 +20,7 @@ const BOUND: u32 = 300;
 
 /// Every behaviour of a function, given a constant for each parameter. One that is left out is zero.
 pub fn run(subject: Subject, arguments: &[Constant], options: &Options) -> Result<BehaviourSet, Unsupported> {
-    run_with(subject, arguments, options, Policy::Lucky)
-}
-
-pub(crate) fn run_with(
-    subject: Subject,
-    arguments: &[Constant],
-    options: &Options,
-    policy: Policy,
-) -> Result<BehaviourSet, Unsupported> {
-    let (program, started) = (Program::new(subject, None), Instant::now());
+    let (program, started) = (Program::reaching(subject, None, arguments), Instant::now());
     let scene = Scene::closed(&program);
     let attempt = |policy: Policy, share: f64| {
         scope(|| {
@@ -59,11 +50,11 @@ pub(crate) fn run_with(
             Ok((set, outcome.memory.choices.any_closed(), outcome.steps))
         })
     };
-    let (mut set, closed_any, steps) = attempt(policy.clone(), 1.0)?;
+    let (mut set, closed_any, steps) = attempt(Policy::Lucky, 1.0)?;
     if set.behaviours.is_empty() && started.elapsed() < options.timeout {
         // The choices were too many to follow, so one way through them is all that can be shown.
         set = attempt(Policy::Usual, 1.0)?.0;
-    } else if !closed_any || policy != Policy::Lucky {
+    } else if !closed_any {
         return Ok(set);
     } else if let Some((open, ..)) =
         (steps < SHORT).then(|| attempt(Policy::Open, 0.25).ok()).flatten().filter(|it| it.0.complete)

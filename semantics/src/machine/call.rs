@@ -5,7 +5,7 @@ use crate::memory::{Base, Byte, Storage};
 use crate::program::{Entity, Plan, Site};
 use crate::rules::Builtin;
 use crate::value::{Scalar, Value, select_value};
-use irref_ir::{Attr, Attribute, Call, Function, Instruction, Type};
+use irref_ir::{Attr, Attribute, Call, Constant, Function, Instruction, Metadata, Type};
 use irref_terms::Term;
 use smallvec::SmallVec;
 
@@ -85,10 +85,18 @@ impl<'a> Machine<'a> {
             let value = self.only_if(when, |machine| machine.call_function(position, function, again()))?;
             result = select_value(when, &value.unwrap_or_default(), &result);
         }
+        for (is_it, function) in self.named_callees(pointer, outside, invocation.instruction)? {
+            let value = self.only_if(outside & is_it, |machine| {
+                machine.call_declared(function, Builtin::of(function), again())
+            })?;
+            result = select_value(outside & is_it, &value.unwrap_or_default(), &result);
+            outside &= !is_it;
+        }
         let value = self.only_if(outside, |machine| {
             machine
                 .ub_if(pointer.bits.is_zero() & Term::bool(!machine.null_is_valid()), "call through null")?;
-            machine.under_claims(again(), |machine, invocation| machine.unknown_call(pointer, invocation))
+            machine
+                .under_claims(again(), |machine, invocation| machine.unknown_call(pointer, None, invocation))
         })?;
         let result = select_value(outside, &value.unwrap_or_default(), &result);
         if result.len() == self.count(invocation.result()) {
@@ -98,35 +106,95 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// The declared functions that a pointer from outside may be the address of, each with the condition.
+    /// LangRef, "'callees' Metadata".
+    fn named_callees(
+        &mut self,
+        pointer: Scalar,
+        when: Term,
+        instruction: &Instruction,
+    ) -> Step<Vec<(Term, &'a Function)>> {
+        let (scene, mut callees) = (self.world.scene, Vec::new());
+        let listed = instruction
+            .attachment("callees")
+            .and_then(|it| self.program.module.node(it))
+            .map(|node| &node.items);
+        let is_listed = |name: &str| {
+            listed.into_iter().flatten().any(|item| matches!(item, Metadata::Value(it) if matches!(it.as_constant(), Some(Constant::Global(it)) if &**it == name)))
+        };
+        let mut is_allowed = Term::bool(listed.is_none());
+        for (shared, id) in
+            scene.shared.iter().zip(1..).filter(|(shared, _)| shared.is_function && !when.is_false())
+        {
+            let callee = scene.callee(shared.name);
+            if callee.is_some_and(|it| !it.address_taken) && !is_listed(shared.name) {
+                continue;
+            }
+            let is_it = pointer.bits.equals(self.world.facts(Term::constant(32, id)).base);
+            is_allowed |= is_it & Term::bool(is_listed(shared.name));
+            match callee {
+                Some(callee) => callees.push((is_it, callee.declaration)),
+                None => self.doubt(when & is_it, "a pointer from outside leads to a function of the module"),
+            }
+        }
+        let known = scene.shared.iter().filter(|shared| is_listed(shared.name)).count();
+        match listed.is_some_and(|listed| listed.iter().collect::<rustc_hash::FxHashSet<_>>().len() > known) {
+            true => self.doubt(when & !is_allowed, "`!callees` names a function that is never used"),
+            false => self.ub_if(when & !is_allowed, "the callee is not among the `!callees`")?,
+        }
+        Ok(callees)
+    }
+
+    /// Whether a call has its callee's type. It is UB if it has not, unless the callee's is left open.
+    fn check_call(&mut self, call: &Call, function: &Function) -> Step<bool> {
+        let fits = function.result == call.ty.result
+            && function.variadic == call.ty.variadic
+            && function.param_types().eq(&call.ty.params)
+            || crate::program::is_same_type(&function.ty(), &call.ty);
+        let is_open = function.is_declaration() && function.variadic && function.result == call.ty.result;
+        self.ub_if(
+            Term::bool(function.convention != call.convention),
+            "call with the wrong calling convention",
+        )?;
+        self.ub_if(Term::bool(!fits && !is_open), "call with the wrong function type").map(|()| fits)
+    }
+
+    fn call_declared(
+        &mut self,
+        function: &'a Function,
+        builtin: Option<Builtin>,
+        mut invocation: Invocation<'a>,
+    ) -> Step<Value> {
+        let fits =
+            builtin.is_some_and(Builtin::is_intrinsic) || self.check_call(invocation.call, function)?;
+        if let Some(builtin) =
+            builtin.filter(|it| it.is_intrinsic() || fits && !is_plain_call(invocation.call, function))
+        {
+            return self.call_builtin(builtin, function, invocation);
+        }
+        invocation.callee = Some(function).filter(|_| fits);
+        let pointer = self.global(function.name())?;
+        if function.symbol.linkage == irref_ir::Linkage::ExternWeak {
+            self.ub_if(self.is_null(pointer), "call through null")?;
+        }
+        self.under_claims(invocation, |machine, invocation| {
+            machine.unknown_call(pointer, Some(function.name()), invocation)
+        })
+    }
+
     fn call_function(
         &mut self,
         position: usize,
         function: &'a Function,
         mut invocation: Invocation<'a>,
     ) -> Step<Value> {
-        let (call, code) = (invocation.call, self.program.code(position, function));
-        let fits = function.result == call.ty.result
-            && function.variadic == call.ty.variadic
-            && function.param_types().eq(&call.ty.params);
-        let is_builtin = |builtin: &Builtin| builtin.is_intrinsic() || fits && !is_plain_call(call, function);
-        if let Some(builtin) = code.builtin.filter(is_builtin) {
-            return self.call_builtin(builtin, function, invocation);
+        if function.is_declaration()
+            || function.symbol.linkage.is_interposable() && !self.world.scene.is_closed
+        {
+            return self.call_declared(function, self.program.code(position, function).builtin, invocation);
         }
-        self.ub_if(
-            Term::bool(function.convention != call.convention),
-            "call with the wrong calling convention",
-        )?;
-        invocation.callee = Some(function).filter(|_| fits);
-        if function.is_declaration() || function.symbol.linkage.is_interposable() {
-            let pointer = self.global(function.name())?;
-            self.ub_if(
-                Term::bool(function.symbol.linkage == irref_ir::Linkage::ExternWeak) & self.is_null(pointer),
-                "call through null",
-            )?;
-            return self
-                .under_claims(invocation, |machine, invocation| machine.unknown_call(pointer, invocation));
-        }
-        self.ub_if(Term::bool(!fits), "call with the wrong function type")?;
+        self.check_call(invocation.call, function)?;
+        invocation.callee = Some(function);
         self.under_claims(invocation, |machine, invocation| {
             let variadic = function.variadic.then(|| machine.lay_out_variadic(&invocation)).transpose()?;
             machine.run_function(position, function, invocation.args, variadic)

@@ -129,6 +129,8 @@ pub(crate) struct Record {
     pub events: Vec<Event>,
     pub doubt: Term,
     pub why_doubt: &'static str,
+    /// Whether the doubt stands in the way of a proof too.
+    pub is_inexact: bool,
     /// Whether a float operation ran that has no one set of results.
     pub approximates: bool,
     /// The callees that the compiler may know more of than their attributes say.
@@ -164,6 +166,7 @@ impl Record {
             events: Vec::new(),
             doubt: Term::FALSE,
             why_doubt: "",
+            is_inexact: false,
             approximates: false,
             unmodelled: Vec::new(),
             answers: Vec::new(),

@@ -260,13 +260,14 @@ impl<'a> Memory<'a> {
         if let Some((_, key, deed @ (Deed::SparesReading | Deed::SparesWriting))) = touch.others {
             self.world.suggest(deed, [key, id]);
         }
+        self.all_outside(id, touch.when & touch.covers_other(self.world, id))
+    }
+
+    /// The whole of the world's block of this id, while it lives.
+    pub fn all_outside(&self, id: Term, when: Term) -> Target {
         let facts = self.world.facts(id);
-        let when = touch.when & touch.covers_other(self.world, id) & facts.alive;
-        Target {
-            region: Region::World,
-            span: Span { when, id, at: facts.base, len: facts.size, align: 1 },
-            handle: 0,
-        }
+        let span = Span { when: when & facts.alive, id, at: facts.base, len: facts.size, align: 1 };
+        Target { region: Region::World, span, handle: 0 }
     }
 
     /// Whether a target is in a constant global.

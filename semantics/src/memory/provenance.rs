@@ -159,6 +159,17 @@ impl Memory<'_> {
         Scalar { provenance: Provenance { handle, ..pointer.provenance }, ..pointer }
     }
 
+    /// The provenance as it was before it was ever lent.
+    pub fn untagged(&self, provenance: Provenance) -> Provenance {
+        let root = |mut handle| {
+            while self.handle(handle).tagging != Tagging::None {
+                handle = self.handle(handle).parent;
+            }
+            Provenance::of_handle(handle).handle
+        };
+        Provenance { handle: self.by_cases(provenance.handle, root), ..provenance }
+    }
+
     /// What a pointer's bits are relative to.
     pub fn origin_of(&self, provenance: Provenance) -> Term {
         self.by_cases(provenance.handle, |handle| match self.handle(handle).base {

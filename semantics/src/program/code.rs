@@ -43,8 +43,14 @@ impl Stride {
                 strides.push(Stride::Field { offset, scalable: ty.is_scalable() });
                 ty = ty.member(field)?;
             } else {
+                // The elements of a vector are packed.
+                let is_packed = ty.as_vector().is_some();
                 ty = ty.member(0)?;
-                strides.push(element(ty));
+                strides.push(if is_packed {
+                    Stride::Element { size: layout.store_size(ty), scalable: false }
+                } else {
+                    element(ty)
+                });
             }
         }
         Some(strides)

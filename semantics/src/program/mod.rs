@@ -70,6 +70,15 @@ pub(crate) struct Program<'m> {
 impl<'m> Program<'m> {
     /// `bodies` supplies the definition of a function that the module only declares.
     pub fn new(subject: Subject<'m>, bodies: Option<&Program<'m>>) -> Program<'m> {
+        Program::reaching(subject, bodies, &[])
+    }
+
+    /// The same, with what some arguments mention too.
+    pub fn reaching(
+        subject: Subject<'m>,
+        bodies: Option<&Program<'m>>,
+        arguments: &'m [Constant],
+    ) -> Program<'m> {
         let Subject { module, function } = subject;
         let layout = module.layout();
         let mut program = Program {
@@ -83,6 +92,12 @@ impl<'m> Program<'m> {
         program.add(Entity::Function(function));
         let index = OnceCell::new();
         let mut next = 0;
+        for argument in arguments {
+            names_in(argument, &mut |name, _| {
+                let entity = index.get_or_init(|| symbol_index(module)).get(name).copied();
+                entity.filter(|_| program.position(name).is_none()).map(|entity| program.add(entity));
+            });
+        }
         while let Some(entity) = program.members.get(next).map(|member| member.entity) {
             next += 1;
             mentions(entity, &mut |name, address_taken| {
@@ -177,7 +192,11 @@ impl<'m> Program<'m> {
                 matches!(it.op, Op::Alloca { .. })
                     || it.op.call().is_some_and(|call| call.callee_name() == Some(entry.name()))
             })
-            && !entry.locals.iter().any(|local| local.ty.scalar().is_ptr())
+            && !self.has_pointers()
+    }
+
+    pub fn has_pointers(&self) -> bool {
+        self.entry().locals.iter().any(|local| local.ty.scalar().is_ptr())
     }
 
     /// The blocks of the function under study that tests have reached, and those that they could.

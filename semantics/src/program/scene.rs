@@ -34,6 +34,8 @@ pub(crate) struct Callee<'m> {
     pub always_functional: bool,
     /// Whether a compiler may do more with its calls than is modelled.
     pub is_suspect: bool,
+    pub is_library: bool,
+    pub address_taken: bool,
 }
 
 #[derive(Debug, Default)]
@@ -117,7 +119,11 @@ impl<'m> Scene<'m> {
         }
         for function in program.functions() {
             if is_callee(Entity::Function(function)) {
-                self.survey_callee(function, sites.get(&Some(function.name())).map_or(&[], Vec::as_slice));
+                self.survey_callee(
+                    function,
+                    sites.get(&Some(function.name())).map_or(&[], Vec::as_slice),
+                    program.position(function.name()).is_some_and(|it| program.members[it].address_taken),
+                );
             }
             self.scalable |= function.locals.iter().any(|local| local.ty.is_scalable())
                 || function.name().starts_with("llvm.vscale");
@@ -139,26 +145,36 @@ impl<'m> Scene<'m> {
         self.constants.dedup();
     }
 
-    fn survey_callee(&mut self, declaration: &'m Function, sites: &[&Call]) {
+    fn survey_callee(&mut self, declaration: &'m Function, sites: &[&Call], address_taken: bool) {
         let declared = Claims::NONE.and(&declaration.attributes);
         let functional = sites.iter().filter(|call| declared.and(&call.attributes).is_functional()).count();
         let (always_functional, is_library) = (
             declared.is_functional() || functional == sites.len().max(1),
             is_library_function(declaration.name()),
         );
+        // A second call of one that reads nothing which it writes may be dropped.
+        let is_write_only =
+            [declared.argument, declared.hidden, declared.other].iter().all(|it| !it.is_all());
         let callee = Callee {
             declaration,
             always_functional,
-            is_suspect: is_library || functional > 0 && !always_functional,
+            is_suspect: is_library || !always_functional && (functional > 0 || is_write_only),
+            is_library,
+            address_taken,
         };
         self.reads_hidden |= always_functional && declared.hidden.contains(ModRef::READ);
         self.allocators.extend(
             declaration.result_attributes.contains(&Attr::NoAlias.into()).then_some(Some(declaration.name())),
         );
         let known = self.callees.entry(declaration.name()).or_insert(callee);
+        known.address_taken |= address_taken;
         // LLVM adds what it knows of the C library to the declarations.
         if is_library {
-            *known = Callee { always_functional: always_functional || known.always_functional, ..callee };
+            *known = Callee {
+                always_functional: always_functional || known.always_functional,
+                address_taken: known.address_taken,
+                ..callee
+            };
         }
     }
 

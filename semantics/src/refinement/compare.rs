@@ -141,7 +141,9 @@ impl<'o, 'a> Comparer<'o, 'a> {
         let views =
             sights.map_or([&self.source.sight.view, &self.target.sight.view], |(a, b)| [&a.view, &b.view]);
         let mut differs = Term::FALSE;
-        for (&(x, kind), &(y, _)) in a.operands.iter().zip(&b.operands) {
+        for ((&(x, kind), &(y, _)), position) in a.operands.iter().zip(&b.operands).zip(0..) {
+            // A callee is known by its address alone.
+            let kind = if position == 0 { Kind::Int(x.width()) } else { kind };
             let (poison, value) = self.scalars(x, y, kind, views);
             differs |= poison | value;
         }

@@ -104,7 +104,7 @@ impl<'a> Case<'a> {
         if !self.programs.iter().all(|program| program.is_arithmetic()) {
             tester.test(if self.is_campaign() { 4 } else { 8 })?;
         }
-        let limit = match self.prove(tester.closed_steps())? {
+        let limit = match self.prove(tester.closed_steps(), tester.runs_long)? {
             Ok(vacuous) => return Ok(Verdict::Proved { vacuous }),
             Err(limit) => limit,
         };

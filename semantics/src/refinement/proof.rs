@@ -25,11 +25,11 @@ enum Round {
 
 impl Case<'_> {
     /// Whether the proof is vacuous, or why there is none. `steps` is the length of a run that has no inputs.
-    pub(super) fn prove(&self, steps: u64) -> Decided<Result<bool, String>> {
+    pub(super) fn prove(&self, steps: u64, runs_long: bool) -> Decided<Result<bool, String>> {
         let fuel = if self.is_campaign() { 10_000 } else { 200_000 } + 2 * steps as i64;
         let mut proof = Ok(false);
         for &vscale in if self.scene.scalable { &VSCALES[..] } else { &VSCALES[..1] } {
-            proof = self.deepen(vscale, fuel)?;
+            proof = self.deepen(vscale, fuel, runs_long)?;
         }
         Ok(match proof {
             Ok(_) if self.scene.scalable => Err("`vscale` was 1, 2 and 4".into()),
@@ -40,11 +40,20 @@ impl Case<'_> {
         })
     }
 
-    fn deepen(&self, vscale: u32, fuel: i64) -> Decided<Result<bool, String>> {
-        let bounds = &BOUNDS[..if self.is_campaign() { 1 } else { BOUNDS.len() }];
+    fn deepen(&self, vscale: u32, fuel: i64, runs_long: bool) -> Decided<Result<bool, String>> {
+        let bounds = &BOUNDS[..if self.is_campaign() {
+            1
+        } else if runs_long {
+            2
+        } else {
+            BOUNDS.len()
+        }];
         let (mut round, mut reached) = (Round::Bounded, 0);
         for &bound in bounds {
-            if matches!(round, Round::Bounded) {
+            // An endless supply of calls or of memory keeps a loop going, where arithmetic may not.
+            if matches!(round, Round::Bounded)
+                && (bound < BOUNDS[3] || self.scene.shared.is_empty() && !self.programs[0].has_pointers())
+            {
                 (round, reached) = (scope(|| self.round(bound, vscale, fuel, false))?, bound);
             }
         }
@@ -73,8 +82,16 @@ impl Case<'_> {
         let mut setup = self.setup(Policy::Open, Watch::Nothing, bound, fuel);
         setup.deadline = self.deadline(0.5);
         let is_exact = !setup.free_floats;
-        let [source, target] =
-            [Side::Source, Side::Target].map(|side| self.execute(side, &world, setup.clone(), undef));
+        let source = self.execute(Side::Source, &world, setup.clone(), undef);
+        let goes_on = |cut: Term| {
+            let goal = cut & world.is_possible(false) & source.memory.is_laid_out(|_| true);
+            !matches!(solve(goal, &self.budget(0.3, Some(2000))), Answer::Unsat)
+        };
+        // The deeper rounds are only worth their cost where they end in a proof.
+        if bound > BOUNDS[1] && source.record.why_cut != Some(Cut::Fuel) && goes_on(source.record.cut) {
+            return Ok(Round::Bounded);
+        }
+        let target = self.execute(Side::Target, &world, setup, undef);
         let (s, t) = (&source.record, &target.record);
         let too_large = || Round::Open("the program is too large to cover every input".into());
         let out_of_fuel = [s, t].iter().any(|it| it.why_cut == Some(Cut::Fuel));
@@ -113,6 +130,7 @@ impl Case<'_> {
             Ok(()) if out_of_fuel && !is_complete => too_large(),
             Ok(()) if !is_complete => Round::Bounded,
             Ok(()) if !is_exact => Round::Open("float operations may be rewritten".into()),
+            Ok(()) if s.is_inexact => Round::Open(s.why_doubt.into()),
             Ok(()) if is_possible(t.doubt & !s.doubt & !s.ub()) => {
                 Round::Open(format!("the target is in doubt: {}", t.why_doubt))
             }

@@ -21,6 +21,8 @@ pub(super) struct Tester<'c, 'a> {
     seeds: Vec<Seed>,
     pub tried: u64,
     pub defined: u64,
+    /// Whether some input keeps the source going for longer than a proof could follow.
+    pub runs_long: bool,
     /// The number of the last test that reached a new block.
     last_new: u64,
     /// The instructions that tests may still run.
@@ -43,7 +45,7 @@ struct Run {
 
 impl<'c, 'a> Tester<'c, 'a> {
     pub fn new(case: &'c Case<'a>) -> Self {
-        let allowance = if case.is_campaign() { 60_000 } else { 16_000_000 };
+        let allowance = if case.is_campaign() { 60_000 } else { 8_000_000 };
         let rng = Rng::with_seed(case.options.seed);
         Tester {
             case,
@@ -51,6 +53,7 @@ impl<'c, 'a> Tester<'c, 'a> {
             seeds: Vec::new(),
             tried: 0,
             defined: 0,
+            runs_long: false,
             last_new: 0,
             allowance,
             closed: None,
@@ -158,11 +161,18 @@ impl<'c, 'a> Tester<'c, 'a> {
             if run.differs {
                 self.case.follow_up(&inputs)?;
             }
+            self.runs_long |= run.cut == Some(Cut::Fuel) && !inputs.0.is_empty();
+            // A second chance is for a loop that some input of a middling size may well be counting.
+            let is_middling = |bits: &irref_ir::Bits| matches!(bits.to_u64(), Some(100..100_000));
+            let may_end = self.defined == 0 && self.tried.is_multiple_of(8)
+                || inputs.0.iter().any(|(it, bits)| it.width > 8 && is_middling(bits));
             let more = match run.cut {
                 Some(Cut::Unsupported(unsupported)) => return Err(Verdict::Unsupported(unsupported)),
                 Some(Cut::Bound) if !self.closes_choices && self.defined == 0 => fuel,
                 Some(Cut::Fuel) if inputs.0.is_empty() && !self.case.is_campaign() => i64::MAX,
-                Some(Cut::Fuel) if self.allowance > 0 && (self.tried > 8 || inputs.0.is_empty()) => {
+                Some(Cut::Fuel)
+                    if self.allowance > 0 && (self.tried > 8 && may_end || inputs.0.is_empty()) =>
+                {
                     LONG.min(self.allowance)
                 }
                 _ => 0,

@@ -3,7 +3,7 @@
 use super::float::is_class;
 use crate::Side;
 use crate::machine::{Machine, Step};
-use crate::memory::{Region, Storage};
+use crate::memory::Region;
 use crate::value::{Kind, Scalar, Value, term_of};
 use irref_ir::{Attr, Attribute, Constant, Instruction, Metadata, Type};
 use irref_terms::Term;
@@ -80,8 +80,11 @@ impl<'a> Machine<'a> {
         let when = self.thread.guard & when & bytes.is_nonzero();
         for target in self.memory.resolve(&pointer, bytes, 1, when, self.null_is_valid()) {
             let extent = self.memory.extent(&target);
-            // A load from a dead `alloca` does not trap.
-            let is_stack = matches!(target.region, Region::Own(block) if self.memory.block(block).storage == Storage::Stack);
+            // A load from an `alloca` does not trap outside its lifetime markers.
+            let is_in_frame =
+                |block| self.callers.iter().chain([&self.frame]).any(|it| it.allocas.contains(&block));
+            let is_stack =
+                matches!(target.region, Region::Own(block) if !extent.alive.is_true() && is_in_frame(block));
             let holds = extent.holds(bytes)
                 & (extent.alive | Term::bool(is_stack))
                 & (extent.writable | Term::bool(!writable));
@@ -134,8 +137,8 @@ impl<'a> Machine<'a> {
                     });
                     continue;
                 }
-                "invariant.group" | "callees" => {
-                    self.doubt(Term::TRUE, "`!invariant.group` and `!callees` are not modelled");
+                "invariant.group" => {
+                    self.doubt(Term::TRUE, "`!invariant.group` is not modelled");
                     continue;
                 }
                 _ => continue,

@@ -138,6 +138,9 @@ impl<'a> Machine<'a> {
             Builtin::Memory(op) => {
                 return self.under_claims(call, |machine, call| machine.memory_intrinsic(op, &call));
             }
+            Builtin::Hint(op @ HintOp::Sideeffect) => {
+                return self.under_claims(call, |machine, call| machine.hint(op, &call));
+            }
             Builtin::Library(op) => {
                 return self.under_claims(call, |machine, call| machine.library(op, function, call));
             }

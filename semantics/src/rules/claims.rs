@@ -167,6 +167,9 @@ impl<'a> Machine<'a> {
             {
                 copies.push(self.copy_by_value(value[0], ty, lists)?);
                 value[0] = self.memory.pointer(copies[copies.len() - 1]);
+                if !param.access.contains(ModRef::WRITE) {
+                    lent.push((index, ParamClaims { access: ModRef::READ, ..ParamClaims::NONE }));
+                }
             } else if ty.scalar().is_ptr() && (param != ParamClaims::NONE || tells_apart) {
                 lent.push((index, ParamClaims { access: param.access & claims.argument, ..param }));
             }

@@ -29,6 +29,11 @@ impl Machine<'_> {
             let elements;
             (elements, rest) = rest.split_at(leaf.count as usize);
             let padded = self.padded(elements);
+            if self.memory.big_endian() && !(leaf.kind.width() * leaf.count).is_multiple_of(8) {
+                // LangRef, "Vector Type": the padding may be at either end. At little ends, all targets agree.
+                self.doubt(target.span.when, "where the padding of a stored value lies is unspecified");
+                self.record.is_inexact = true;
+            }
             let encoded =
                 padded.iter().flat_map(|&it| Byte::split(it, form_of(leaf.kind), self.memory.big_endian()));
             bytes[leaf.offset as usize..].iter_mut().zip(encoded).for_each(|(slot, byte)| *slot = byte);

@@ -115,7 +115,7 @@ impl Machine<'_> {
 
     /// Whether to do something that an operation may or may not do.
     pub(super) fn float_option(&self, about: Term) -> Term {
-        self.choices.choose(Choice::FloatOption, about, Term::FALSE)
+        self.choices.vary(Choice::FloatOption, about, Term::FALSE)
     }
 
     /// An arithmetic operation, given its exact result.
@@ -137,7 +137,7 @@ impl Machine<'_> {
             self.record.approximates = true;
             if self.setup.free_floats {
                 let may_be_poison = Term::bool(flags.intersects(Flags::NNAN | Flags::NINF));
-                let any = Scalar::from(self.choices.choose(Choice::Approximation, exact, exact));
+                let any = Scalar::from(self.choices.vary(Choice::Approximation, exact, exact));
                 return Ok(any.poison_if(poison | may_be_poison));
             }
         }
@@ -155,7 +155,7 @@ impl Machine<'_> {
     /// A NaN of either sign: the preferred one, or an operand's, quietened or not.
     fn any_nan(&self, from: Format, to: Format, operands: &[Scalar], about: Term) -> Term {
         let preferred = to.quiet_nan();
-        let chosen = self.choices.choose(Choice::Nan, about, preferred);
+        let chosen = self.choices.vary(Choice::Nan, about, preferred);
         let magnitude = chosen & !sign_bit(to);
         let propagates = |operand: &Scalar| {
             let (old, new) = (from.precision() - 1, to.precision() - 1);
@@ -176,7 +176,7 @@ impl Machine<'_> {
         match under(flags, Flags::NSZ, || format.is_zero(self.canonical(x))) {
             is_zero if is_zero.is_false() => x,
             is_zero => {
-                let sign = self.choices.choose(Choice::ZeroSign, x, x.is_negative());
+                let sign = self.choices.vary(Choice::ZeroSign, x, x.is_negative());
                 is_zero.select(sign.concat(Term::zero(format.width() - 1)), x)
             }
         }

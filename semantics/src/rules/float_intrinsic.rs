@@ -125,7 +125,7 @@ impl Machine<'_> {
                     f.round(x, if op == Lround { Rounding::NearestAway } else { Rounding::NearestEven });
                 let (fits, exact) = (f.fits_int(whole, width, true), f.to_int(whole, width, true));
                 let any =
-                    if fits.is_true() { exact } else { self.choices.choose(Choice::Unspecified, x, exact) };
+                    if fits.is_true() { exact } else { self.choices.vary(Choice::Unspecified, x, exact) };
                 Ok(a.map(|_| fits.select(exact, any)).poison_if(excluded(flags, f, x)))
             }
             Floor => round(self, Rounding::Floor),
@@ -216,7 +216,7 @@ impl Machine<'_> {
         let fraction = self.float_operation(flags, f, f, [a], |[x]| f.ldexp(x, -exponent))?;
         let exponent = exponent.resize_signed(width);
         let any =
-            if special.is_false() { exponent } else { self.choices.choose(Choice::Unspecified, x, exponent) };
+            if special.is_false() { exponent } else { self.choices.vary(Choice::Unspecified, x, exponent) };
         Ok([fraction, a.map(|_| special.select(any, exponent))])
     }
 }

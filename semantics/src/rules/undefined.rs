@@ -20,7 +20,8 @@ impl Machine<'_> {
             return Ok(Scalar { poison: Term::FALSE, ..value });
         }
         let (first, second) = (self.choices.first_look(value), self.choices.second_look(value));
-        let differs = first.bits.differs(second.bits) | !first.provenance.equals(second.provenance);
+        let differs = first.bits.differs(second.bits)
+            | !self.memory.untagged(first.provenance).equals(self.memory.untagged(second.provenance));
         self.ub_if(needed & (first.poison | second.poison | differs), why)?;
         Ok(Scalar { poison: Term::FALSE, ..first })
     }

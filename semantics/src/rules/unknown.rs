@@ -12,7 +12,7 @@ use crate::program::{Claims, ParamClaims};
 use crate::value::{Kind, Scalar, Value, select_value};
 use crate::world::{Deed, Keys, Part, Topic, key, number};
 use crate::{End, Side};
-use irref_ir::{Attr, Attribute, Captures, Function, ModRef, Type};
+use irref_ir::{Attr, Attribute, Captures, Function, ModRef, Name, Type};
 use irref_terms::{Hint, Term};
 use std::rc::Rc;
 
@@ -35,14 +35,20 @@ struct Callee<'a> {
     declaration: Option<&'a Function>,
     declared: Claims,
     is_event: bool,
+    /// Whether a witness lets it do no more than read and return, since LLVM knows what it does and we do not.
+    is_meek: bool,
     /// What its deeds are keyed by, and what its results are.
     key: Term,
     salt: Term,
 }
 
 impl<'a> Machine<'a> {
-    pub fn unknown_call(&mut self, pointer: Scalar, call: Invocation<'a>) -> Step<Value> {
-        let name = call.call.callee_name();
+    pub fn unknown_call(
+        &mut self,
+        pointer: Scalar,
+        name: Option<&'a Name>,
+        call: Invocation<'a>,
+    ) -> Step<Value> {
         let known = name.and_then(|name| self.world.scene.callee(name));
         let declaration = known.map(|it| it.declaration).filter(|it| it.params.len() <= call.args.len());
         let declared = Claims::NONE.and(declaration.map_or(&[], |it| &it.attributes));
@@ -72,7 +78,14 @@ impl<'a> Machine<'a> {
             &pointers,
         );
         let key = if is_event { self.thread.events.zext(64) } else { self.identify(&operands, &declared) };
-        let mut callee = Callee { declaration, declared, is_event, key, salt: key };
+        let mut callee = Callee {
+            declaration,
+            declared,
+            is_event,
+            is_meek: self.world.is_concrete() && known.is_some_and(|it| it.is_library),
+            key,
+            salt: key,
+        };
         if !is_event && !self.world.is_concrete() {
             callee.key =
                 self.world.digest([key].into_iter().chain(self.readable_history(&callee, &params, &view)));
@@ -167,7 +180,11 @@ impl<'a> Machine<'a> {
     }
 
     fn does(&self, callee: &Callee, deed: Deed, index: usize, possible: bool, permitted: bool) -> Term {
-        if possible { self.world.does(deed, [callee.key, number(index)], permitted) } else { Term::FALSE }
+        if possible && (!callee.is_meek || deed == Deed::ReadsArgument) {
+            self.world.does(deed, [callee.key, number(index)], permitted)
+        } else {
+            Term::FALSE
+        }
     }
 
     /// A digest of a call that is no event. In the source, poison may stand for any value, since the call
@@ -231,8 +248,10 @@ impl<'a> Machine<'a> {
             blocks: Vec::new(),
             others: Some((Term::TRUE, key, Deed::SparesReading)),
         };
-        let of_globals =
-            globals.take(8).map(|(_, id)| self.memory.reached_by(&spared, Term::constant(32, id)));
+        let of_globals = globals.take(8).map(|(_, id)| {
+            self.memory
+                .all_outside(Term::constant(32, id), spared.covers_other(self.world, Term::constant(32, id)))
+        });
         let (mut terms, mut unsure) = (vec![key], Term::FALSE);
         for target in at_arguments.chain(of_globals).filter(|target| target.span.when.is_true()) {
             let extent = self.memory.extent(&target);
@@ -484,11 +503,13 @@ impl<'a> Machine<'a> {
         self.end_if(if must_return { End::Ub } else { End::Halt }, halts, "the callee does not return")?;
         let unwinding = self.thread.only(unwinds);
         if !unwinding.guard.is_false() {
+            // Calls that may be moved past one another all throw the same.
+            let which = if callee.is_event { callee.key } else { number(u64::MAX) };
             let kinds = [Kind::Pointer(self.memory.pointer_bits()), Kind::Int(32)];
             let exception = kinds
                 .into_iter()
                 .zip(0..)
-                .map(|(kind, i)| self.answer(Topic::Exception, [callee.salt, number(i)], kind, known));
+                .map(|(kind, i)| self.answer(Topic::Exception, [which, number(i)], kind, known));
             self.thrown.push((unwinding, exception.collect()));
         }
         self.thread = self.thread.only(!unwinds);
@@ -529,7 +550,9 @@ impl<'a> Machine<'a> {
             return self.unsupported(format_args!("the type `{}`", call.result()));
         };
         self.doubt(unsure, "a call that is no event reads memory that holds no plain value");
-        if *call.result() != Type::PTR || !self.world.scene.allocates(call.call.callee_name()) {
+        if *call.result() != Type::PTR
+            || !self.world.scene.allocates(call.callee.map(Function::name).or(call.call.callee_name()))
+        {
             return Ok(result);
         }
         // LangRef, "Parameter Attributes": a `noalias` result is a new allocation, or null.

@@ -35,6 +35,7 @@ pub(crate) enum Plain {
     Memmove,
     Memset,
     Printf,
+    Fwrite,
     Puts,
     Putchar,
     #[strum(serialize = "exit", serialize = "_exit", serialize = "_Exit")]
@@ -80,6 +81,7 @@ impl Plain {
             Memcpy | Mempcpy | Memmove => "p:ppi",
             Memset => "p:pii",
             Printf | Puts => "i:p",
+            Fwrite => "i:piip",
             Exit => "v:i",
             Abort => "v:",
             Putchar | Abs | Ffs | Isdigit | Isascii | Toascii => "i:i",
@@ -95,19 +97,35 @@ impl<'a> Machine<'a> {
         call: Invocation<'a>,
     ) -> Step<Value> {
         let width = if *call.result() == Type::Void { 1 } else { self.kind(call.result())?.width() };
+        // What LLVM adds to these declarations is true, but a claim that there is no side effect may not be.
+        self.limits.claims.hidden &= crate::program::Claims::NONE.and(&function.attributes).hidden;
         let result = match library {
+            Library::Plain(Plain::Fwrite) => {
+                // It does nothing if there is nothing to write. The stream is the world's.
+                let (size, count) = (self.length(call.arg(1))?, self.length(call.arg(2))?);
+                let writes = size.is_nonzero() & count.is_nonzero();
+                let written = self.only_if(writes, |machine| machine.call_as_unknown(function, call))?;
+                return Ok(crate::value::select_value(
+                    writes,
+                    &written.unwrap_or_default(),
+                    &[Term::zero(width).into()],
+                ));
+            }
             Library::Allocate(allocator) => self.allocate(allocator, &call)?,
             Library::Free(index) => return self.free(call.arg(index.into())).map(|()| Value::new()),
             Library::String(op) => self.string(op, &call, width)?,
             Library::Plain(Plain::Printf) => match self.known_string(call.arg(0)) {
                 Some(format) => self.printf(&format, &call)?.resize(width).into(),
-                None => {
-                    return self.global(function.name()).and_then(|pointer| self.unknown_call(pointer, call));
-                }
+                None => return self.call_as_unknown(function, call),
             },
             Library::Plain(plain) => self.plain(plain, &call, width)?,
         };
         Ok(Value::from_buf([result]))
+    }
+
+    fn call_as_unknown(&mut self, function: &'a Function, call: Invocation<'a>) -> Step<Value> {
+        let pointer = self.global(function.name())?;
+        self.unknown_call(pointer, Some(function.name()), call)
     }
 
     fn plain(&mut self, plain: Plain, call: &Invocation, width: u32) -> Step<Scalar> {
@@ -124,7 +142,7 @@ impl<'a> Machine<'a> {
                 }
                 if plain == Plain::Mempcpy { self.offset(to, len) } else { to }
             }
-            Plain::Puts | Plain::Printf => self.puts(call.arg(0))?.resize(width).into(),
+            Plain::Puts | Plain::Printf | Plain::Fwrite => self.puts(call.arg(0))?.resize(width).into(),
             Plain::Putchar => {
                 let byte = self.defined(call.arg(0), "it prints poison or undef")?.bits.trunc(8);
                 self.print(byte)?;

@@ -167,11 +167,7 @@ impl Machine<'_> {
         if difference.is_zero().is_true() {
             return Ok(Scalar::from(difference).poison_if(poison));
         }
-        let any = self.choices.choose(
-            Choice::Unspecified,
-            difference,
-            self.choices.first_look(difference.into()).bits,
-        );
+        let any = self.choices.vary(Choice::Unspecified, difference, difference);
         let agrees = any.is_nonzero()
             & (Term::bool(op == StringOp::Bcmp) | any.is_negative().equals(difference.is_negative()));
         Ok(Scalar::from((agrees & difference.is_nonzero()).select(any, difference)).poison_if(poison))
