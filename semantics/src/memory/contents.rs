@@ -30,6 +30,7 @@ pub(crate) struct Span {
 }
 
 #[derive(Debug, PartialEq)]
+#[expect(clippy::large_enum_variant, reason = "each is boxed, and most are stores")]
 pub(super) enum Layer {
     Cells(Cells),
     Store(Span, Bytes),

@@ -33,10 +33,12 @@ impl Read {
     }
 }
 
+type Offers = SmallVec<[(Term, Byte); 1]>;
+
 /// For each byte of a read, the writes that may have given it, newest first.
 struct Candidates {
     when: Term,
-    bytes: SmallVec<[SmallVec<[(Term, Byte); 1]>; 8]>,
+    bytes: SmallVec<[Offers; 8]>,
     open: usize,
 }
 

@@ -18,6 +18,7 @@ pub(crate) struct Violation {
 }
 
 #[derive(Clone, Copy, Debug)]
+#[expect(clippy::large_enum_variant, reason = "where there are many, they are about memory")]
 pub(crate) enum Detail {
     None,
     /// The positions of the source's event and of the target's.
