@@ -6,14 +6,25 @@ use crate::executable::{Executable, NoEntry};
 use crate::observe::Observer;
 use crate::runner::Runner;
 use crate::{Backend, CompileError, Error, Target, harness, host};
-use irref_ir::{Function, Module};
+use irref_ir::{Function, Module, Op};
 use irref_semantics::{Effort, Inputs, Options, Subject, Verdict};
 use rustc_hash::FxHashMap;
 use std::collections::hash_map::Entry;
 
-/// How many inputs a function gets in a campaign, and otherwise.
+/// How many inputs a function gets in a campaign.
 const CAMPAIGN_INPUTS: usize = 48;
-const FULL_INPUTS: usize = 1 << 14;
+
+/// How many it gets otherwise. Floats get most, since a rounding error may show on one input in 10,000.
+fn full_inputs(function: &Function) -> usize {
+    let inputs = |op: &Op| {
+        if op.operands().any(|it| it.ty.scalar().is_float()) || op.result_type().scalar().is_float() {
+            1 << 15
+        } else {
+            1 << 11
+        }
+    };
+    function.instructions().map(|instruction| inputs(&instruction.op)).sum::<usize>().min(1 << 17)
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Outcome {
@@ -114,11 +125,7 @@ impl Checker {
         functions: &[&Function],
     ) -> Result<Vec<Outcome>, Error> {
         let target = executable.target;
-        let inputs = self.inputs.unwrap_or(match job.options.effort {
-            Effort::Campaign => CAMPAIGN_INPUTS,
-            Effort::Full => FULL_INPUTS,
-        });
-        let plan = job.only.map_or(Plan::Try(inputs), Plan::Replay);
+        let inputs = self.inputs.or((job.options.effort == Effort::Campaign).then_some(CAMPAIGN_INPUTS));
         let mut loaded = [false; 2];
         let mut check = |function: &Function| {
             let entry = match executable.entry(function) {
@@ -128,6 +135,9 @@ impl Checker {
                     return Ok(Outcome::CompilerError("its object lacks the function".into()));
                 }
             };
+            let plan = job
+                .only
+                .map_or_else(|| Plan::Try(inputs.unwrap_or_else(|| full_inputs(function))), Plan::Replay);
             let mut reason =
                 "the code has an instruction that neither this processor nor qemu runs".to_owned();
             for emulated in [false, true].into_iter().filter(|&emulated| emulated || host() == Some(target)) {

@@ -69,7 +69,7 @@ impl Examiner<'_> {
             Plan::Try(inputs) => inputs,
             Plan::Replay(inputs) => {
                 let Some(trial) = self.oracle.trial(inputs) else { return Ok(()) };
-                return (0..GARBAGE_KINDS).try_for_each(|_| self.make(std::slice::from_ref(&trial)));
+                return self.repeat(&trial)?.map_or(Ok(()), |verdict| Err(Halt::Verdict(verdict)));
             }
         };
         let mut round = FIRST_ROUND;
@@ -82,18 +82,25 @@ impl Examiner<'_> {
         Ok(())
     }
 
+    /// Makes a trial alone, with each kind of garbage in turn, until the source objects.
+    fn repeat(&mut self, trial: &Trial) -> Result<Option<Verdict>, Halt> {
+        for garbage in self.made..self.made + GARBAGE_KINDS {
+            let seen = self.observer.observe(std::slice::from_ref(trial), garbage)?.swap_remove(0);
+            if let Some(verdict) = self.judge(trial, seen)? {
+                return Ok(Some(verdict));
+            }
+        }
+        Ok(None)
+    }
+
     fn make(&mut self, mut trials: &[Trial]) -> Result<(), Halt> {
+        let fickle =
+            || Verdict::Inconclusive("the code was wrong once, and right in the same call made again".into());
         while !trials.is_empty() {
             for seen in self.observer.observe(trials, self.made)? {
                 let trial = trials.split_off_first().expect("no more were made than were given");
                 if self.judge(trial, seen)?.is_some() {
-                    let alone = self.observer.observe(std::slice::from_ref(trial), self.made)?.swap_remove(0);
-                    let fickle = || {
-                        Verdict::Inconclusive(
-                            "the code was wrong once, and right in the same call made again".into(),
-                        )
-                    };
-                    return Err(Halt::Verdict(self.judge(trial, alone)?.unwrap_or_else(fickle)));
+                    return Err(Halt::Verdict(self.repeat(trial)?.unwrap_or_else(fickle)));
                 }
                 self.made += 1;
             }

@@ -30,7 +30,7 @@ pub use dialect::{Dialect, DialectError, PRESETS, RULES, Rule, Setting};
 pub use dialect_file::DialectFileError;
 pub use irref_terms::Solver;
 pub use options::{Effort, Options, Subject};
-pub use oracle::{Ending, Exchange, Observed, Oracle, Region, Trial, WINDOW, is_modelled};
+pub use oracle::{ACTIVE_CALLS, Ending, Exchange, Observed, Oracle, Region, Trial, WINDOW, is_modelled};
 pub use record::{Recording, record};
 pub use refinement::{check, is_identical, replay};
 pub use rules::{Printable, printf};

@@ -38,7 +38,7 @@ pub struct Args {
     llvm: LlvmArgs,
     #[command(flatten)]
     semantics: SemanticsArgs,
-    /// How many inputs to try on each function [default: 16384]
+    /// How many inputs to try on each function [default: 2048 to 131072, by its size]
     #[arg(long, value_name = "N", help_heading = "Budget")]
     inputs: Option<NonZeroUsize>,
     /// How many functions to check at once [default: one for each core]

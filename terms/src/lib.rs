@@ -33,7 +33,7 @@ mod word;
 
 pub use arena::{live_terms, scope};
 pub use float::{Format, Rounding};
-pub use lanes::{Counts, InstructionSet, count_models, sample};
+pub use lanes::{Counts, InstructionSet, Values, count_models, sample};
 pub use model::Model;
 pub use num_bigint::BigUint;
 pub use quantified::{Query, solve_query};

@@ -16,7 +16,7 @@ use callee::Callee;
 use fastrand::Rng;
 use heap::Heap;
 use irref_ir::{Bits, Name};
-use irref_semantics::{Ending, Exchange, Trial, Unsupported};
+use irref_semantics::{ACTIVE_CALLS, Ending, Exchange, Trial, Unsupported};
 use irref_terms::Term;
 use rustc_hash::FxHashMap;
 use std::ops::ControlFlow;
@@ -79,13 +79,12 @@ impl Log {
         Log { calls, badly_extended, output, left: None, served: 0, answered, heap, random }
     }
 
-    fn answer<'t>(&mut self, trial: &'t Trial, callee: &Name) -> &'t [Bits] {
+    fn answer<'t>(&mut self, trial: &'t Trial, callee: &Name) -> Option<&'t Exchange> {
         let last = self.answered.get(callee).copied();
-        let next = (last.map_or(0, |last| last + 1)..trial.answers.len())
-            .find(|&i| trial.answers[i].callee == *callee);
-        let Some(index) = next.or(last) else { return &[] };
+        let mut unused = last.map_or(0, |last| last + 1)..trial.answers.len();
+        let index = unused.find(|&index| trial.answers[index].callee == *callee).or(last)?;
         self.answered.insert(callee.clone(), index);
-        &trial.answers[index].scalars
+        Some(&trial.answers[index])
     }
 }
 
@@ -139,12 +138,18 @@ fn serve(import: &Import, mut callee: Callee, trial: &Trial, log: &mut Log) -> R
             let received = callee.arguments(signature)?;
             let bad = received.iter().enumerate().filter(|(_, it)| it.badly_extended);
             log.badly_extended.extend(bad.map(|(scalar, _)| (log.calls.len(), scalar)));
-            log.calls.push(Exchange {
-                callee: name.clone(),
-                scalars: received.into_iter().map(|it| it.value).collect(),
-            });
+            let looks = trial.callees_look && log.calls.len() < ACTIVE_CALLS;
+            let mut memory = if looks { trial.blocks.clone() } else { Vec::new() };
+            for block in memory.iter_mut().filter(|block| block.writable) {
+                callee.memory.read_into(block.address, &mut block.bytes)?;
+            }
+            let scalars = received.into_iter().map(|it| it.value).collect();
+            log.calls.push(Exchange { callee: name.clone(), scalars, memory });
             let answer = log.answer(trial, name);
-            callee.leave(signature, answer, &mut log.random)
+            for block in answer.iter().flat_map(|answer| &answer.memory) {
+                callee.memory.store(block.address, &block.bytes)?;
+            }
+            callee.leave(signature, answer.map_or(&[], |answer| &answer.scalars), &mut log.random)
         }
         Import::Arithmetic(routine, signature) => {
             let received = callee.arguments(signature)?;

@@ -80,6 +80,13 @@ fn a_wrong_result_is_caught(target: Target) {
     }
 }
 
+fn a_double_rounding_is_caught(target: Target) {
+    let function = |body| format!("define float @f(i64 %n) {{\n{body}\nret float %r\n}}");
+    let twice = parse(&function("%d = sitofp i64 %n to double\n%r = fptrunc double %d to float"));
+    let backend = Wrong(target, |_: &Module| llvm(target).compile(&twice));
+    assert_caught(&backend, &function("%r = sitofp i64 %n to float"), Mismatch::Value, "");
+}
+
 fn wrong_memory_is_caught(target: Target) {
     let ir = "@g = global i32 0
               define void @f(ptr %p, i32 noundef %x) {
@@ -127,6 +134,26 @@ fn wrong_calls_and_output_are_caught(target: Target) {
         assert_caught(&slipping(target, right, wrong), ir, Mismatch::Events, "");
     }
     assert_caught(&slipping(target, "(i32 3)", "(i32 4)"), ir, Mismatch::End, "exits with 4");
+}
+
+fn an_access_moved_across_a_call_is_caught(target: Target) {
+    let function = |body: [&str; 3]| {
+        format!("declare void @g()\ndefine i8 @f(ptr %p) {{\n{}\nret i8 %r\n}}", body.join("\n"))
+    };
+    let (load, call, store) = ("%r = load i8, ptr %p", "call void @g()", "store i8 7, ptr %p");
+    for (right, wrong, mismatch, words) in [
+        ([call, load, ""], [load, call, ""], Mismatch::Value, ""),
+        ([load, store, call], [load, call, store], Mismatch::Memory, ""),
+        (
+            [store, call, "%r = add i8 0, 0\nstore i8 8, ptr %p"],
+            ["%r = add i8 0, 0", call, "store i8 8, ptr %p"],
+            Mismatch::Memory,
+            "for `@g`",
+        ),
+    ] {
+        let backend = Wrong(target, |_: &Module| llvm(target).compile(&parse(&function(wrong))));
+        assert_caught(&backend, &function(right), mismatch, words);
+    }
 }
 
 fn a_wrong_end_is_caught(target: Target) {
@@ -204,8 +231,10 @@ fn a_compiler_error_is_pinned_on_its_function(target: Target) {
 
 on_both_targets! {
     a_wrong_result_is_caught
+    a_double_rounding_is_caught
     wrong_memory_is_caught
     wrong_calls_and_output_are_caught
+    an_access_moved_across_a_call_is_caught
     a_wrong_end_is_caught
     a_broken_promise_of_the_abi_is_caught
     leaning_on_what_the_abi_leaves_open_is_caught

@@ -105,6 +105,9 @@ pub(crate) struct Answered {
     /// What its deeds are keyed by.
     pub key: Term,
     pub result: Value,
+    /// Whether it wrote to all the memory that it can reach, and whether any of that is the program's own.
+    pub writes_others: Term,
+    pub reaches_own: bool,
 }
 
 /// Two constants that were compared. Each has the id of its block, if it is a pointer to the world.

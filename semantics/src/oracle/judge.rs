@@ -1,8 +1,9 @@
 //! Whether some choice of the source gives what machine code did.
 
+use super::regions::{self, Mirror};
 use super::{CLOSED_FUEL, Ending, Observed, Oracle, Trial};
 use crate::machine::{Event, Outcome, Verb, Watch};
-use crate::memory::{Read, Region};
+use crate::program::Shape;
 use crate::report::Reading;
 use crate::value::{Kind, Scalar, bits_of, term_of};
 use crate::world::World;
@@ -24,7 +25,7 @@ pub(super) fn plain_result(outcome: &Outcome) -> Option<Vec<Bits>> {
 }
 
 /// One thing that must hold, and what to say if it cannot.
-struct Demand(Mismatch, Term, String);
+pub(super) struct Demand(pub Mismatch, pub Term, pub String);
 
 impl Oracle<'_> {
     /// `None` if the source allows what was observed. Otherwise `Fails` or `Inconclusive`.
@@ -112,7 +113,9 @@ impl Oracle<'_> {
                     & allows(&(record.status, Kind::Int(32)), &u64::from(*status as u32).into())
             }
             Ending::Timeout => Term::FALSE,
-            Ending::Broken(promise) => return vec![Demand(Mismatch::Abi, Term::FALSE, promise.clone())],
+            Ending::Broken(promise) => {
+                return vec![Demand(Mismatch::Abi, Term::FALSE, format!("the code {promise}"))];
+            }
         };
         let mut demands = vec![Demand(Mismatch::End, end, String::new())];
         let printed = in_order(&record.events, Verb::Print, &observed.output, |event, &byte| {
@@ -138,45 +141,23 @@ impl Oracle<'_> {
             called,
             "the code makes other calls than the source, or passes other arguments".into(),
         ));
-        let Ending::Return(result) = &observed.end else { return demands };
-        demands.push(Demand(Mismatch::Value, all_allow(&outcome.result, result), String::new()));
-        let (contents, model) = (memory.contents(Region::World), Model::default());
-        let reading = Reading { program: &self.program, outcome, side: Side::Source, model: &model };
-        let written = memory.written(contents);
-        for (region, after) in trial.blocks.iter().zip(&observed.blocks) {
-            let id = memory.world.owner(Term::constant(memory.pointer_bits(), region.address));
-            for ((&old, &new), address) in region.bytes.iter().zip(after).zip(region.address..) {
-                let at = Term::constant(memory.pointer_bits(), address);
-                let is_written =
-                    Term::any(written.iter().map(|(span, _)| span.when & (at - span.at).ult(span.len)));
-                if old == new && is_written.is_false() {
-                    continue;
-                }
-                let byte = memory.flatten(
-                    memory.read(
-                        contents,
-                        Read { when: Term::TRUE, id, at, len: 1, align: 1, kind: Some(Kind::Int(8)) },
-                    )[0],
-                );
-                let holds = is_written
-                    .select(allows(&(byte, Kind::Int(8)), &u64::from(new).into()), Term::bool(old == new));
-                if !holds.is_true() {
-                    let place = reading
-                        .pointer(Scalar { provenance: crate::value::Provenance::outside(id), ..at.into() });
-                    let expected = if is_written.is_false() {
-                        old.into()
-                    } else {
-                        model.eval(byte.bits).to_u64().unwrap_or(0)
-                    };
-                    demands.push(Demand(
-                        Mismatch::Memory,
-                        holds,
-                        format!(
-                            "the code leaves {new:#04x} at {place} where the source leaves {expected:#04x}"
-                        ),
-                    ));
-                }
+        let reading =
+            Reading { program: &self.program, outcome, side: Side::Source, model: &Model::default() };
+        let mut mirror = Mirror::of(trial, reading);
+        let events = record.events.iter().filter(|event| event.verb == Verb::Call);
+        // A trial's calls rest on no choice. Where the code makes others, it has failed already.
+        let answers = record.answers.iter().zip(&trial.answers);
+        for (event, call) in events.zip(calls) {
+            if let Some(sight) = regions::read_by(event) {
+                let found = call.memory.iter().map(|block| &block.bytes);
+                demands.extend(mirror.compare(sight, found, &format!(" for `@{}`", call.callee)));
             }
+            let answer = answers.clone().find(|(it, _)| it.key.to_u64() == event.index.to_u64());
+            answer.into_iter().for_each(|(_, answer)| mirror.overwrite(&answer.memory));
+        }
+        if let Ending::Return(result) = &observed.end {
+            demands.push(Demand(Mismatch::Value, all_allow(&outcome.result, result), String::new()));
+            demands.extend(mirror.compare(&outcome.sight, &observed.blocks, ""));
         }
         demands
     }
@@ -203,17 +184,12 @@ fn in_order<T>(events: &[Event], verb: Verb, seen: &[T], matches: impl Fn(&Event
 fn behaviour(reading: &Reading, observed: &Observed) -> Behaviour {
     let (end, value) = match &observed.end {
         Ending::Return(result) => {
-            let scalars: Vec<_> = reading
-                .outcome
-                .result
-                .iter()
-                .zip(result)
-                .map(|((_, kind), bits)| term_of(kind.width(), bits).into())
-                .collect();
-            (
-                End::Return,
-                (!scalars.is_empty()).then(|| reading.value(&reading.program.entry().result, &scalars)),
-            )
+            let ty = &reading.program.entry().result;
+            let shape = Shape::of(ty, &reading.program.layout, 1);
+            let kinds = shape.iter().flat_map(Shape::kinds);
+            let scalars: Vec<_> =
+                kinds.zip(result).map(|(kind, bits)| term_of(kind.width(), bits).into()).collect();
+            (End::Return, (!scalars.is_empty()).then(|| reading.value(ty, &scalars)))
         }
         Ending::Exit(status) => (End::Exit, Some(status.to_string())),
         Ending::Trap => (End::Trap, None),

@@ -2,20 +2,22 @@
 //! allows what the code did with them.
 
 mod judge;
+mod regions;
 mod trial;
 
-pub use trial::{Ending, Exchange, Observed, Region, Trial, WINDOW};
+pub use trial::{ACTIVE_CALLS, Ending, Exchange, Observed, Region, Trial, WINDOW};
 
 use crate::choice::Policy;
 use crate::machine::{Arguments, Outcome, Setup, Watch, execute};
+use crate::memory::Touch;
 use crate::program::{Program, Scene};
 use crate::rules::Builtin;
-use crate::value::bits_of;
-use crate::world::{Inventor, Part, Question, Room, Topic, World};
+use crate::value::{Kind, bits_of, format_of};
+use crate::world::{Deed, Inventor, Part, Question, Room, Topic, World};
 use crate::{Coverage, End, Inputs, Options, Side, Subject, Unsupported, Verdict};
 use fastrand::Rng;
-use irref_ir::{Bits, Function};
-use irref_terms::{Answer, Budget, Term, scope, solve};
+use irref_ir::{Bits, Function, Type};
+use irref_terms::{Answer, Budget, Format, Hint, Term, Values, scope, solve};
 use std::time::Instant;
 
 /// The instructions that the source may run in one trial, and in the only trial of a function with no inputs.
@@ -38,12 +40,17 @@ pub struct Oracle<'m> {
     /// Where the globals are.
     layout: Inputs,
     rng: Rng,
+    values: Values,
+    /// The function's float types, as which it may read its integers.
+    formats: Vec<Format>,
     /// The trials that reached new blocks, each with what a variation of it needs.
     seeds: Vec<crate::world::Seed>,
     tried: u64,
     defined: u64,
     /// Whether a trial asked for no input, so that every other would be the same.
     is_closed: bool,
+    /// Whether a trial has both called an unknown function and had memory for it to reach.
+    calls_out: bool,
 }
 
 impl<'m> Oracle<'m> {
@@ -78,7 +85,10 @@ impl<'m> Oracle<'m> {
                 .insert(Question { topic: Topic::Size, width: scene.pointer_bits, keys: [id, 0] }, 0.into());
         }
         let (options, rng) = (options.clone(), Rng::with_seed(options.seed));
+        let format = |ty: &Type| if let Type::Float(kind) = ty.scalar() { format_of(*kind) } else { None };
         Ok(Oracle {
+            values: Values::with_seed(options.seed),
+            formats: subject.function.locals.iter().filter_map(|local| format(&local.ty)).collect(),
             program,
             scene,
             options,
@@ -88,6 +98,7 @@ impl<'m> Oracle<'m> {
             tried: 0,
             defined: 0,
             is_closed: false,
+            calls_out: false,
         })
     }
 
@@ -127,9 +138,42 @@ impl<'m> Oracle<'m> {
                 .then(|| crate::world::vary(&self.seeds, &self.program, &self.scene, &mut self.rng))
                 .flatten();
             let inventor = Inventor::new(self.rng.u64(..), Room::Real(WINDOW));
-            trials.extend(self.make(inputs.unwrap_or_else(|| self.layout.clone()), Some(inventor))?);
+            let inputs = inputs.unwrap_or_else(|| scope(|| self.start()));
+            trials.extend(self.make(inputs, Some(inventor))?);
         }
         Ok(trials)
+    }
+
+    /// What a new trial starts from. The inventor makes up the rest.
+    fn start(&mut self) -> Inputs {
+        let mut inputs = self.layout.clone();
+        // The inventor's numbers suit control flow and addresses, and these the edges of arithmetic.
+        if let Some(first) = self.seeds.first().filter(|_| self.rng.bool()) {
+            self.values.next_lane(0);
+            let as_floats = self.rng.bool();
+            for field in first.fields.iter().filter(|field| matches!(field.topic, Topic::Argument(_))) {
+                let hint = match field.kind {
+                    Kind::Pointer(_) => continue,
+                    Kind::Float(format) => Hint::Float(format),
+                    Kind::Int(_) => self
+                        .rng
+                        .choice(&self.formats)
+                        .filter(|_| as_floats)
+                        .map_or(Hint::Int, |&it| Hint::Float(it)),
+                };
+                field.set(self.values.draw(field.kind.width(), hint), &mut inputs, self.scene.big_endian);
+            }
+        }
+        if self.calls_out && self.rng.bool() {
+            for deed in [Deed::ReadsOther, Deed::WritesOther] {
+                for call in (0..ACTIVE_CALLS as u64).filter(|_| self.rng.bool()) {
+                    inputs
+                        .0
+                        .insert(Question { topic: Topic::Does(deed), width: 1, keys: [call, 0] }, 1.into());
+                }
+            }
+        }
+        inputs
     }
 
     /// The trial of a counterexample. `None` if the source does not bind the code there.
@@ -157,6 +201,8 @@ impl<'m> Oracle<'m> {
                 .cloned()
                 .map_or_else(|| Ok((self.describe(&outcome), comparisons)), Err)
         })?;
+        // Where an address rests on a choice, the source has read 0 from any byte that is not listed.
+        let rest_is_zero = world.is_sealed(Topic::Initial(Part::Bits));
         let (inputs, inventor) = world.into_parts();
         self.tried += 1;
         self.is_closed = inputs.0.len() == self.layout.0.len();
@@ -168,11 +214,20 @@ impl<'m> Oracle<'m> {
             });
         }
         self.defined += u64::from(trial.is_some());
-        Ok(trial.map(|trial| Trial { blocks: regions(&trial.blocks, &inputs), inputs, ..trial }))
+        let Some((mut trial, keys)) = trial else { return Ok(None) };
+        self.calls_out |= !trial.answers.is_empty() && !trial.blocks.is_empty();
+        if !rest_is_zero {
+            trial.blocks.iter_mut().for_each(|block| Rng::with_seed(block.address).fill(&mut block.bytes));
+        }
+        regions::fill(&mut trial.blocks, &inputs, Topic::Initial(Part::Bits), 0);
+        for (answer, key) in trial.answers.iter_mut().zip(keys) {
+            regions::fill(&mut answer.memory, &inputs, Topic::Written(Part::Bits), key);
+        }
+        Ok(Some(Trial { inputs, ..trial }))
     }
 
-    /// The trial that a run stands for, with its blocks still blank.
-    fn describe(&self, outcome: &Outcome) -> Option<Trial> {
+    /// The trial that a run stands for, with all its memory still blank, and the key of each answer.
+    fn describe(&self, outcome: &Outcome) -> Option<(Trial, Vec<u64>)> {
         let (record, memory) = (&outcome.record, &outcome.memory);
         let free = record.ub()
             | record.cut
@@ -189,12 +244,6 @@ impl<'m> Oracle<'m> {
                 .map(|it| bits_of(it.bits).filter(|_| it.poison.is_false()))
                 .collect::<Option<Vec<Bits>>>()
         };
-        let answer = |it: &crate::machine::Answered| {
-            Some(Exchange {
-                callee: it.callee.clone().filter(|_| it.when.is_true())?,
-                scalars: flat(&it.result)?,
-            })
-        };
         let blocks = memory.world.blocks().into_iter().filter(|block| {
             self.scene
                 .get(block.id.to_u64().unwrap_or(0))
@@ -202,20 +251,31 @@ impl<'m> Oracle<'m> {
                 && !block.size.is_zero().is_true()
         });
         let region = |it: crate::world::Facts| {
-            Some(Region {
-                address: it.base.to_u64()?,
-                bytes: vec![0; it.size.to_u64()? as usize],
-                writable: it.writable.is_true(),
-            })
+            let (address, bytes) = (it.base.to_u64()?, vec![0; it.size.to_u64()? as usize]);
+            Some((Region { address, bytes, writable: it.writable.is_true() }, it.id))
         };
-        Some(Trial {
+        let blocks: Vec<_> = blocks.map(region).collect::<Option<_>>()?;
+        let answer = |it: &crate::machine::Answered| {
+            // Only the code knows where its own blocks lie.
+            (it.when.is_true() && !(it.writes_others.is_true() && it.reaches_own)).then_some(())?;
+            let others = Some((it.writes_others, it.key, Deed::SparesWriting));
+            let writes = Touch { others, ..Touch::all(Term::TRUE) };
+            let written = blocks
+                .iter()
+                .filter(|(block, id)| block.writable && writes.covers_other(memory.world, *id).is_true());
+            let memory = written.map(|(block, _)| block.clone()).collect();
+            Some(Exchange { callee: it.callee.clone()?, scalars: flat(&it.result)?, memory })
+        };
+        let trial = Trial {
             args: outcome.arguments.iter().map(|value| flat(value)).collect::<Option<_>>()?,
-            blocks: blocks.map(region).collect::<Option<_>>()?,
             answers: record.answers.iter().map(answer).collect::<Option<_>>()?,
+            callees_look: record.events.iter().any(|event| regions::read_by(event).is_some()),
+            blocks: blocks.into_iter().map(|(block, _)| block).collect(),
             steps: outcome.steps,
             inputs: Inputs::default(),
             expected: judge::plain_result(outcome),
-        })
+        };
+        Some((trial, record.answers.iter().map(|it| it.key.to_u64().unwrap_or(0)).collect()))
     }
 
     /// The verdict if no trial is judged wrong: `Tested`, or `Inconclusive` if none was defined.
@@ -234,19 +294,4 @@ impl<'m> Oracle<'m> {
             limit,
         })
     }
-}
-
-/// Fills blank regions with the bytes that the source read, and with garbage between them.
-fn regions(blank: &[Region], inputs: &Inputs) -> Vec<Region> {
-    let mut regions = blank.to_vec();
-    regions.iter_mut().for_each(|region| Rng::with_seed(region.address).fill(&mut region.bytes));
-    for (question, byte) in
-        inputs.0.iter().filter(|(question, _)| question.topic == Topic::Initial(Part::Bits))
-    {
-        for region in &mut regions {
-            let slot = region.bytes.get_mut(question.keys[1].wrapping_sub(region.address) as usize);
-            slot.into_iter().for_each(|slot| *slot = byte.to_u64().unwrap_or(0) as u8);
-        }
-    }
-    regions
 }

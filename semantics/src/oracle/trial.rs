@@ -10,6 +10,9 @@ use std::ops::Range;
 /// The real memory in which the blocks lie that arguments point at.
 pub const WINDOW: Range<u64> = 0x4000_0000..0x4002_0000;
 
+/// How many unknown calls at the start of a trial may read or write memory.
+pub const ACTIVE_CALLS: usize = 8;
+
 /// Real memory: part of [`WINDOW`], or a global variable.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Region {
@@ -24,6 +27,9 @@ pub struct Region {
 pub struct Exchange {
     pub callee: Name,
     pub scalars: Vec<Bits>,
+    /// With arguments, the trial's blocks as the callee found them, if it [looks](Trial::callees_look).
+    /// With a result, the blocks that the callee overwrites.
+    pub memory: Vec<Region>,
 }
 
 /// One input on which the source binds the machine code.
@@ -33,8 +39,10 @@ pub struct Trial {
     /// To be written before the call, and read back after it.
     pub blocks: Vec<Region>,
     /// What unknown functions return. A call gets the first unused answer of its callee, or else the last
-    /// one again, or else anything. They do nothing else.
+    /// one again, or else anything.
     pub answers: Vec<Exchange>,
+    /// Whether any of the first [`ACTIVE_CALLS`] unknown calls reads memory.
+    pub callees_look: bool,
     /// How many instructions the source ran.
     pub steps: u64,
     pub inputs: Inputs,

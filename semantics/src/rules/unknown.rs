@@ -121,6 +121,8 @@ impl<'a> Machine<'a> {
                 callee: name.cloned(),
                 key,
                 result: result.clone(),
+                writes_others: others[1],
+                reaches_own: view.own.iter().any(|seen| !seen.writable.is_false()),
             });
         }
         Ok(result)

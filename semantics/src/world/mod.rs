@@ -255,6 +255,11 @@ impl<'a> World<'a> {
         !Term::any(flags)
     }
 
+    /// Whether a concrete world has answered for every key of a topic at once, with 0 for those not listed.
+    pub fn is_sealed(&self, topic: Topic) -> bool {
+        matches!(&*self.answers.borrow(), Answers::Concrete(concrete) if concrete.sealed.contains(&topic))
+    }
+
     /// The table and the inventor of a concrete world.
     pub fn into_parts(self) -> (Inputs, Option<Inventor>) {
         match self.answers.into_inner() {

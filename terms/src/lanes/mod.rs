@@ -21,4 +21,5 @@ pub(crate) use exhaust::{exhaust, exhaustion_cost};
 pub use instruction_set::InstructionSet;
 pub(crate) use sampler::Sampler;
 pub(crate) use tape::Tape;
-pub(crate) use values::{Values, plain_values};
+pub use values::Values;
+pub(crate) use values::plain_values;

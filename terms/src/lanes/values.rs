@@ -7,8 +7,8 @@ use crate::node::Op;
 use crate::{Format, Hint, Term};
 
 /// A source of values, drawn with an eye to the constants of one tape.
-pub(crate) struct Values {
-    pub rng: Rng,
+pub struct Values {
+    pub(crate) rng: Rng,
     constants: Vec<Term>,
     /// What the values of the present lane lean to. Some bugs need every input to be of one kind.
     mood: u8,
@@ -17,14 +17,14 @@ pub(crate) struct Values {
 }
 
 impl Values {
-    pub fn new(tape: &Tape, seed: u64) -> Self {
+    pub(crate) fn new(tape: &Tape, seed: u64) -> Self {
         let constants = tape.steps.iter().filter(|step| step.op == Op::Constant && !step.term.is(0));
-        Self {
-            rng: Rng::with_seed(seed),
-            constants: constants.map(|step| step.term).collect(),
-            mood: 0,
-            flag_odds: 0,
-        }
+        Self { constants: constants.map(|step| step.term).collect(), ..Self::with_seed(seed) }
+    }
+
+    /// A source that knows no constants.
+    pub fn with_seed(seed: u64) -> Self {
+        Self { rng: Rng::with_seed(seed), constants: Vec::new(), mood: 0, flag_odds: 0 }
     }
 
     /// Starts on another lane, which has this many flags.

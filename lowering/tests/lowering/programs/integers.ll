@@ -240,3 +240,22 @@ define i64 @prints(i32 noundef %x) {
   %r = call i64 @strlen(ptr @word)
   ret i64 %r
 }
+
+define i32 @shares_memory_with_a_callee(ptr %p, ptr noalias %q, i32 %x) {
+  store i32 %x, ptr %p
+  store i32 %x, ptr @counter
+  call i32 @"\01literal"(i32 1)
+  %a = load i32, ptr %p
+  store i32 %a, ptr @counter
+  call i32 @"\01literal"(i32 2)
+  %b = load i32, ptr @counter
+  ret i32 %b
+}
+
+define i8 @address_is_a_choice(ptr %p) {
+  %any = freeze i2 poison
+  %offset = zext i2 %any to i64
+  %at = getelementptr i8, ptr %p, i64 %offset
+  %r = load i8, ptr %at
+  ret i8 %r
+}
