@@ -2,6 +2,7 @@
 
 use crate::abi::Signature;
 use crate::object::unescaped;
+use crate::runtime::Import;
 use crate::{Backend, Target, adapter};
 use irref_ir::{Alias, Attribute, Call, Constant, Function, Linkage, Module, Name, Symbol, Type, Value};
 use rustc_hash::FxHashMap;
@@ -44,22 +45,41 @@ pub fn symbol(name: &str) -> Name {
     if is_numbered(name) { format!("irref.numbered.{name}").into() } else { unescaped(name).into() }
 }
 
+/// Whether an attribute says that the processor is set to flush denormals. The runner's never is.
+fn flushes_denormals(attribute: &Attribute) -> bool {
+    matches!(attribute, Attribute::Text(key, Some(mode)) if key.starts_with("denormal-fp-math") && (mode.contains("preserve-sign") || mode.contains("positive-zero")))
+}
+
 /// A construct whose machine code could not be judged.
-fn obstacle(target: Target, function: &Function) -> Option<String> {
+fn obstacle(target: Target, module: &Module, function: &Function) -> Option<String> {
     let name = function.name();
-    let foreign = if target == Target::X86_64 { "llvm.aarch64." } else { "llvm.x86." };
-    if name.starts_with(foreign) {
+    let intrinsic = name.strip_prefix("llvm.").and_then(|name| name.split('.').next());
+    let foreign = if target == Target::X86_64 { "aarch64" } else { "x86" };
+    if intrinsic == Some(foreign) {
         return Some(format!("`@{name}` on {target}"));
     }
-    let scalable =
-        name.starts_with("llvm.vscale.") || function.locals.iter().any(|local| local.ty.is_scalable());
-    scalable.then(|| "a scalable vector in machine code".into())
+    if intrinsic == Some("vscale") || function.locals.iter().any(|local| local.ty.is_scalable()) {
+        return Some("a scalable vector in machine code".into());
+    }
+    if !function.is_declaration() && function.attributes.iter().any(flushes_denormals) {
+        return Some("machine code that flushes denormals".into());
+    }
+    // The code for an intrinsic may call the library function of its name, and would get this one.
+    let intrinsic = intrinsic?;
+    let is_namesake = |it: &&Function| {
+        it.name().strip_prefix(intrinsic).is_some_and(|suffix| ["", "f", "l"].contains(&suffix))
+    };
+    let namesake = module.definitions().find(is_namesake)?.name();
+    Import::of_the_runtime(target, namesake)
+        .map(|_| format!("`@{name}` beside a definition of `@{namesake}`"))
 }
 
 impl Harness {
     /// The error names a construct that stands in the way.
     pub fn new(target: Target, source: &Module, names: &[&str]) -> Result<Harness, String> {
-        if let Some(obstacle) = source.functions.iter().find_map(|function| obstacle(target, function)) {
+        if let Some(obstacle) =
+            source.functions.iter().find_map(|function| obstacle(target, source, function))
+        {
             return Err(obstacle);
         }
         let (entries, exits) = Default::default();

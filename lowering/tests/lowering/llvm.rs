@@ -15,7 +15,7 @@ fn every_level_and_selector_passes(target: Target) {
         (OptLevel::O2, Selector::SelectionDag, Relocation::Pic),
         (OptLevel::O3, Selector::SelectionDag, Relocation::Static),
         (OptLevel::O0, Selector::FastIsel, Relocation::Pic),
-        (OptLevel::O0, Selector::GlobalIsel, Relocation::Pic),
+        (OptLevel::O0, Selector::GlobalIsel, Relocation::Static),
     ] {
         let options = CodegenOptions { target, level, selector, relocation, ..CodegenOptions::default() };
         assert_right(&LlvmBackend { options, ..llvm(target) });
@@ -35,7 +35,34 @@ fn a_module_for_another_machine_is_read_for_this_one(target: Target) {
     assert_all_tested(&llvm(target), &module, &quick());
 }
 
+fn what_cannot_be_judged_is_unsupported(target: Target) {
+    let module = parse(
+        r#"declare double @llvm.floor.f64(double)
+           define double @floor(double %x) {
+             %r = call double @llvm.floor.f64(double %x)
+             ret double %r
+           }
+           define float @flushing(float %x) "denormal-fp-math"="preserve-sign" {
+             %r = fmul float %x, 2.0
+             ret float %r
+           }
+           define void @scalable(ptr %p) {
+             %v = load <vscale x 4 x i32>, ptr %p
+             ret void
+           }
+           @local = thread_local global i8 0
+           define i8 @per_thread() {
+             %r = load i8, ptr @local
+             ret i8 %r
+           }"#,
+    );
+    for outcome in Checker::default().check(&llvm(target), &module, &names(&module), &quick()).unwrap() {
+        assert!(matches!(outcome, Outcome::Verdict(Verdict::Unsupported(_))), "{outcome:?}");
+    }
+}
+
 on_both_targets! {
+    what_cannot_be_judged_is_unsupported
     every_level_and_selector_passes
     a_module_for_another_machine_is_read_for_this_one
 }
