@@ -80,6 +80,7 @@ impl Bits {
         }
     }
 
+    #[inline]
     pub fn to_u64(&self) -> Option<u64> {
         match self.0 {
             Repr::Small(value) => Some(value),

@@ -96,12 +96,14 @@ impl Block {
 impl BlockId {
     pub const ENTRY: BlockId = BlockId(0);
 
+    #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }
 }
 
 impl LocalId {
+    #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }

@@ -31,12 +31,12 @@ impl Provenance {
     /// The width of a handle and of an id.
     pub const BITS: u32 = 32;
 
-    #[inline]
+    #[inline(always)]
     pub fn none() -> Provenance {
         Provenance::of_handle(0)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn of_handle(handle: u32) -> Provenance {
         Provenance { handle: Term::constant(Self::BITS, handle.into()), id: Term::zero(Self::BITS) }
     }
@@ -56,7 +56,7 @@ impl Provenance {
 }
 
 impl From<Term> for Scalar {
-    #[inline]
+    #[inline(always)]
     fn from(bits: Term) -> Scalar {
         Scalar { bits, poison: Term::FALSE, provenance: Provenance::none() }
     }
@@ -67,24 +67,24 @@ impl Scalar {
         Scalar::from(Term::zero(width)).poison_if(Term::TRUE)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn width(&self) -> u32 {
         self.bits.width()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn poison_if(self, condition: Term) -> Scalar {
         Scalar { poison: self.poison | condition, ..self }
     }
 
     /// A result computed from this operand alone.
-    #[inline]
+    #[inline(always)]
     pub fn map(&self, bits: impl FnOnce(Term) -> Term) -> Scalar {
         Scalar { poison: self.poison, ..bits(self.bits).into() }
     }
 
     /// A result computed from both operands, so poison if either is.
-    #[inline]
+    #[inline(always)]
     pub fn zip(&self, other: &Scalar, bits: impl FnOnce(Term, Term) -> Term) -> Scalar {
         Scalar { poison: self.poison | other.poison, ..bits(self.bits, other.bits).into() }
     }
@@ -111,7 +111,7 @@ impl Scalar {
         Scalar { bits, poison: condition.select(a.poison, b.poison), provenance }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn has_undef(&self) -> bool {
         self.bits.has_undef()
             | self.poison.has_undef()
@@ -136,7 +136,7 @@ pub(crate) fn select_value(condition: Term, a: &[Scalar], b: &[Scalar]) -> Value
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn term_of(width: u32, bits: &Bits) -> Term {
     bits.to_u64().map_or_else(|| Term::big(width, &bits.to_big()), |small| Term::constant(width, small))
 }

@@ -225,11 +225,18 @@ impl<'a> Machine<'a> {
         self.callers.push(std::mem::replace(&mut self.frame, frame));
         self.site = Site { function: position as u32, block: 0, index: 0 };
         self.active[position] += 1;
+        let (mark, events, thrown) = (self.memory.mark(), self.record.events.len(), self.thrown.len());
         let result = self.deeper(Machine::run_body);
         self.active[position] -= 1;
         for block in std::mem::take(&mut self.frame.allocas) {
             self.memory.set_alive(block, self.memory.block(block).born.1, false, Byte::Poison, self.site);
         }
+        let is_quiet = self.world.scene.is_closed
+            && guard.is_true()
+            && self.aliasing.is_idle()
+            && self.record.stops.is_empty();
+        let is_simple = is_quiet && events == self.record.events.len() && thrown == self.thrown.len();
+        self.memory.reclaim(mark, result.as_deref().ok().filter(|_| is_simple));
         self.frame = self.callers.pop().expect("it was pushed above");
         self.registers.truncate(base);
         // What the function under study claims of its result is blamed on its `ret`.

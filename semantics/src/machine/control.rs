@@ -6,7 +6,7 @@ use crate::Setting;
 use crate::choice::Choice;
 use crate::program::Rank;
 use crate::value::{Scalar, Value, select_value, term_of};
-use irref_ir::{BlockId, Instruction, Op};
+use irref_ir::{BlockId, Instruction, Op, Type};
 use irref_terms::{Term, live_terms};
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
@@ -35,7 +35,7 @@ struct Flow {
     exception: Value,
     /// The number of paths that were unwinding when the call began.
     thrown: usize,
-    scratch: Vec<Value>,
+    scratch: Vec<Scalar>,
 }
 
 impl<'a> Machine<'a> {
@@ -66,8 +66,11 @@ impl<'a> Machine<'a> {
         if !matches!(self.setup.watch, Watch::Nothing | Watch::Stops) {
             self.note_block(id, first);
         }
+        let is_quick = self.setup.watch != Watch::Values;
         for (instruction, plan) in instructions[first..last].iter().zip(&plans[first..last]) {
-            self.step(instruction, plan, &flow.exception)?;
+            if !(is_quick && self.step_quickly(instruction, plan)?) {
+                self.step(instruction, plan, &flow.exception)?;
+            }
             self.site.index += 1;
         }
         let terminator = &instructions[last];
@@ -170,7 +173,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The value that decides a branch.
-    #[inline]
+    #[inline(always)]
     fn branch_on(&mut self, value: Scalar) -> Step<Term> {
         if value.poison.is_false() && !value.bits.has_undef() {
             return Ok(value.bits);
@@ -205,15 +208,41 @@ impl<'a> Machine<'a> {
         }
         let code = self.frame.code;
         if code.phis[to.index()] > 0 {
-            flow.scratch.clear();
-            self.incoming(to, &mut flow.scratch)?;
-            self.set_phis(to, &mut flow.scratch.drain(..));
+            self.take_phis(to, &mut flow.scratch)?;
         }
         if code.is_header[to.index()] {
             let is_back_edge = code.rank(BlockId(self.site.block), to).is_back_edge();
             self.enter_header(to, is_back_edge, |machine| machine.loop_must_progress(by), &mut flow.laps)?;
         }
         Ok(to)
+    }
+
+    /// Gives the phis of `to` their values on the edge from the running block, all at once.
+    #[inline]
+    fn take_phis(&mut self, to: BlockId, scalars: &mut Vec<Scalar>) -> Step {
+        let phis =
+            &self.frame.function.blocks[to.index()].instructions[..self.frame.code.phis[to.index()] as usize];
+        scalars.clear();
+        for phi in phis {
+            let Op::Phi { incoming, flags, ty: Type::Int(_) | Type::Ptr(0) | Type::Float(_) } = &phi.op
+            else {
+                break;
+            };
+            let Some((operand, _)) =
+                incoming.iter().find(|(_, from)| from.0 == self.site.block && flags.is_empty())
+            else {
+                break;
+            };
+            scalars.push(self.scalar(operand)?);
+        }
+        if scalars.len() == phis.len() {
+            phis.iter().zip(scalars).for_each(|(phi, scalar)| self.set(phi, *scalar));
+            return Ok(());
+        }
+        let mut values = Vec::new();
+        self.incoming(to, &mut values)?;
+        self.set_phis(to, &mut values.into_iter());
+        Ok(())
     }
 
     /// The values that the phis of `to` take on the edge from the running block.

@@ -12,7 +12,7 @@ const LONGEST_TRACE: usize = 4096;
 
 impl<'a> Machine<'a> {
     /// Runs an instruction that is neither a phi nor a branch.
-    #[inline]
+    #[inline(never)]
     pub(super) fn step(&mut self, instruction: &'a Instruction, plan: &'a Plan, exception: &Value) -> Step {
         let value = match &instruction.op {
             Op::Load { ty, pointer, access } => self.load(instruction, plan, ty, pointer, access)?,
@@ -156,7 +156,7 @@ impl<'a> Machine<'a> {
     }
 
     /// One use of a scalar operand.
-    #[inline]
+    #[inline(always)]
     pub fn scalar(&mut self, operand: &'a Operand) -> Step<Scalar> {
         use irref_ir::{Constant::Int, Value::*};
         match (&operand.value, &operand.ty) {
@@ -170,8 +170,26 @@ impl<'a> Machine<'a> {
             (Const(Int(bits)), &Type::Int(width)) => return Ok(crate::value::term_of(width, bits).into()),
             _ => {}
         }
+        self.other_scalar(operand)
+    }
+
+    #[inline(never)]
+    fn other_scalar(&mut self, operand: &'a Operand) -> Step<Scalar> {
+        let key = std::ptr::from_ref(operand).addr();
+        if let Some(&scalar) = self.constants.get(&key) {
+            return Ok(scalar);
+        }
         match self.value(operand)?[..] {
-            [scalar] => Ok(scalar),
+            [scalar] => {
+                if operand.ty.is_ptr()
+                    && operand.as_constant().is_some()
+                    && !scalar.has_undef()
+                    && self.memory.is_plain_handle(scalar)
+                {
+                    self.constants.insert(key, scalar);
+                }
+                Ok(scalar)
+            }
             _ => self.unsupported(format_args!("an operand of type `{}` here", operand.ty)),
         }
     }

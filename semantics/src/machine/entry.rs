@@ -52,6 +52,7 @@ pub(crate) fn execute<'a>(
         registers: Vec::new(),
         active: vec![0; program.members.len()],
         globals: Default::default(),
+        constants: Default::default(),
         thrown: Vec::new(),
         limits: Limits::NONE,
         loans: Vec::new(),

@@ -8,6 +8,7 @@ mod dispatch;
 mod entry;
 mod laps;
 mod outcome;
+mod quick;
 
 pub(crate) use call::{Args, Invocation};
 pub(crate) use entry::{Arguments, execute};
@@ -119,6 +120,8 @@ pub(crate) struct Machine<'a> {
     /// How many calls of each member are running.
     active: Vec<u32>,
     pub globals: FxHashMap<&'a str, Scalar>,
+    /// The values of constant pointers, by the address of the operand.
+    constants: FxHashMap<usize, Scalar>,
     /// The paths that are unwinding, each with its exception.
     pub thrown: Vec<(Thread, Value)>,
     pub limits: Limits,
@@ -139,12 +142,12 @@ impl<'a> Machine<'a> {
         self.thread.guard & !self.record.left & !self.record.ub()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn ub_if(&mut self, condition: Term, why: &'static str) -> Step {
         self.end_if(End::Ub, condition, why)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn end_if(&mut self, end: End, condition: Term, why: &'static str) -> Step {
         if condition.is_false() { Ok(()) } else { self.stop(end, condition, why, &[]) }
     }
@@ -280,7 +283,7 @@ impl<'a> Machine<'a> {
     }
 
     /// A size or an offset.
-    #[inline]
+    #[inline(always)]
     pub fn size(&self, bytes: u64) -> Term {
         Term::constant(self.memory.pointer_bits(), bytes)
     }

@@ -3,6 +3,7 @@
 use super::byte::{Byte, Form, Piece};
 use crate::value::Scalar;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use std::rc::Rc;
 
 pub(super) const PAGE: u64 = 64;
@@ -125,7 +126,7 @@ impl Cells {
     }
 
     /// The little-endian number in up to 8 bytes of one page, or the scalar that was stored just there.
-    #[inline]
+    #[inline(always)]
     pub fn word(&self, offset: u64, len: u64) -> Option<Result<u64, &Piece>> {
         let (page, start) = (self.pages.get(&(offset / PAGE))?, offset % PAGE);
         let bytes = (start + len <= PAGE).then(|| mask(start, len))?;
@@ -147,6 +148,23 @@ impl Cells {
         }
     }
 
+    /// Writes a little-endian number of up to 8 bytes, and says whether that changed anything.
+    #[inline(always)]
+    pub fn set_word(&mut self, offset: u64, len: u64, word: u64) -> bool {
+        let start = offset % PAGE;
+        if start + 8 > PAGE {
+            return self.set_data(offset, &word.to_le_bytes()[..len as usize]);
+        }
+        let (page, bytes, kept) =
+            (self.page_mut(offset / PAGE), mask(start, len), !(u64::MAX >> (64 - 8 * len)));
+        let chunk = page.data[start as usize..].first_chunk_mut().expect("eight bytes are left");
+        let old = u64::from_le_bytes(*chunk);
+        *chunk = (old & kept | word).to_le_bytes();
+        let changed = old & !kept != word || page.plain & bytes != bytes;
+        page.claim(bytes, true);
+        changed
+    }
+
     /// Writes plain bytes, and says whether that changed anything.
     #[inline]
     pub fn set_data(&mut self, offset: u64, mut data: &[u8]) -> bool {
@@ -155,7 +173,8 @@ impl Cells {
             let (page, bytes) = (self.page_mut(number), mask(start, len));
             let (old, new) = (&mut page.data[start as usize..][..len as usize], &data[..len as usize]);
             changed |= page.plain & bytes != bytes;
-            old.iter_mut().zip(new).for_each(|(old, &new)| changed |= std::mem::replace(old, new) != new);
+            changed |= old != new;
+            old.copy_from_slice(new);
             page.claim(bytes, true);
             data = &data[len as usize..];
         }
@@ -202,11 +221,11 @@ impl Cells {
     }
 
     /// Appends the bytes of a range to `data`, if they are all plain.
-    pub fn data(&self, offset: u64, len: u64, data: &mut impl Extend<u8>) -> Option<()> {
+    pub fn data(&self, offset: u64, len: u64, data: &mut SmallVec<[u8; 64]>) -> Option<()> {
         for (number, start, len) in pages(offset, len) {
             let page =
                 self.pages.get(&number).filter(|page| page.plain & mask(start, len) == mask(start, len))?;
-            data.extend(page.data[start as usize..][..len as usize].iter().copied());
+            data.extend_from_slice(&page.data[start as usize..][..len as usize]);
         }
         Some(())
     }

@@ -121,8 +121,9 @@ impl Contents {
 
 impl Span {
     /// Bytes at a known offset, on every path. Its id is left 0.
+    #[inline(always)]
     pub fn known(width: u32, at: u64, len: u64) -> Span {
-        let [at, len] = [at, len].map(|value| Term::constant(width, value));
+        let (at, len) = (Term::constant(width, at), Term::constant(width, len));
         Span { when: Term::TRUE, id: Term::zero(crate::value::Provenance::BITS), at, len, align: 1 }
     }
 }

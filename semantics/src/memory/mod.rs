@@ -13,6 +13,7 @@ mod escape;
 mod layout;
 mod provenance;
 mod read;
+mod reclaim;
 mod shadow;
 mod write;
 
@@ -103,7 +104,7 @@ pub(crate) struct Extent {
 
 impl Extent {
     /// Whether this many bytes lie within the allocation.
-    #[inline]
+    #[inline(always)]
     pub fn holds(&self, len: Term) -> Term {
         len.ule(self.size) & self.offset.ule(self.size - len)
     }
@@ -128,6 +129,8 @@ pub(crate) struct Memory<'a> {
     published: Vec<BlockId>,
     /// Whether a pointer with a handle has ever been stored.
     holds_handles: bool,
+    /// The handle of the oldest block that a younger pointer has been stored in, since the last mark.
+    lowest_holder: u32,
     /// Counts the writes that changed something.
     pub changes: u64,
     clock: u32,
@@ -152,6 +155,7 @@ impl<'a> Memory<'a> {
             freed: Vec::new(),
             published: Vec::new(),
             holds_handles: false,
+            lowest_holder: u32::MAX,
             changes: 0,
             clock: 0,
             next_address: Cell::new(0),
@@ -159,7 +163,7 @@ impl<'a> Memory<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn pointer_bits(&self) -> u32 {
         self.world.scene.pointer_bits
     }
@@ -174,13 +178,13 @@ impl<'a> Memory<'a> {
     }
 
     /// Uses up fuel, and says whether it is gone.
-    #[inline]
+    #[inline(always)]
     pub fn spend(&self, work: u64) -> bool {
         self.fuel.set(self.fuel.get().saturating_sub_unsigned(work));
         self.fuel.get() < 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn block(&self, id: BlockId) -> &Block {
         &self.blocks[id.0 as usize]
     }
@@ -301,7 +305,7 @@ impl<'a> Memory<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn extent(&self, target: &Target) -> Extent {
         match target.region {
             Region::Own(id) => {

@@ -3,7 +3,7 @@
 //! LangRef, "Pointer Aliasing Rules". `inttoptr` is angelic: its result may access any allocation that
 //! was exposed before it, but once it has accessed one it is bound to that one.
 
-use super::{BlockId, Memory, Region, Span, Target, Targets};
+use super::{BlockId, Memory, Region, Span, Storage, Target, Targets};
 use crate::Setting;
 use crate::value::{Provenance, Scalar};
 use irref_ir::Captures;
@@ -74,7 +74,7 @@ impl Memory<'_> {
         Provenance::of_handle(2)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn handle(&self, handle: u32) -> Handle {
         self.handles[handle as usize]
     }
@@ -95,15 +95,49 @@ impl Memory<'_> {
     }
 
     /// The term that `of` gives for whichever value the handle has.
-    #[inline]
+    #[inline(always)]
     pub fn by_cases(&self, handle: Term, mut of: impl FnMut(u32) -> Term) -> Term {
         if let Some(known) = handle.to_u64() {
             return of(known as u32);
         }
+        self.by_open_cases(handle, &mut of)
+    }
+
+    #[inline(never)]
+    fn by_open_cases(&self, handle: Term, of: &mut dyn FnMut(u32) -> Term) -> Term {
         let values = self.cases(handle).into_iter().map(|(when, handle)| (when, of(handle)));
         values
             .reduce(|(_, rest), (when, value)| (when, when.select(value, rest)))
             .map_or_else(|| of(0), |it| it.1)
+    }
+
+    /// Whether a pointer's provenance is known, and holds no state that an access changes.
+    pub fn is_plain_handle(&self, pointer: Scalar) -> bool {
+        pointer
+            .provenance
+            .handle
+            .to_u64()
+            .is_some_and(|it| !matches!(self.handle(it as u32).base, Base::Cast(_)))
+    }
+
+    /// Where an access goes, if that is known and nothing about its place is wrong: it is in bounds and aligned,
+    /// in one of the program's live allocations. `None` says nothing.
+    #[inline(always)]
+    pub fn sure_target(&self, pointer: &Scalar, len: u64, align: u64, writes: bool) -> Option<Target> {
+        let (handle, at) = (pointer.provenance.handle.to_u64()? as u32, pointer.bits.to_u64()?);
+        let Base::Own(id) = self.handle(handle).base else { return None };
+        let block = self.block(id);
+        let is_writable = matches!(block.storage, Storage::Stack | Storage::Heap | Storage::Variable);
+        let is_sound = pointer.poison.is_false()
+            && block.alive.is_true()
+            && !block.off_limits
+            && (is_writable || !writes);
+        let fits = at.checked_add(len)? <= block.size.to_u64()?
+            && align <= block.align
+            && at & (align - 1) == 0
+            && len > 0;
+        let span = Span { align, ..Span::known(self.pointer_bits().min(64), at, len) };
+        (is_sound && fits).then_some(Target { region: Region::Own(id), span, handle })
     }
 
     /// The tagged handles that a handle is based on, itself first.

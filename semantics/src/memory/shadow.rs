@@ -35,6 +35,7 @@ impl<C> Default for Shadow<C> {
     }
 }
 
+#[inline(always)]
 fn known(span: &Span) -> Option<(u64, u64)> {
     Some((span.at.to_u64()?, span.len.to_u64().filter(|&len| len <= LONG)?))
 }
@@ -73,6 +74,21 @@ impl<C: Copy + PartialEq> Shadow<C> {
                 }
             }
         }
+    }
+
+    /// Whether just such an access is on record. Whatever clashes with this one has then clashed with that.
+    #[inline(always)]
+    pub fn has_seen(&self, target: &Target, mark: &Mark<C>) -> bool {
+        let Some((offset, len)) =
+            known(&target.span).filter(|&(offset, len)| len > 0 && offset % PAGE + len <= PAGE)
+        else {
+            return false;
+        };
+        let (marks, bytes) = (self.pages.get(&(target.region, offset / PAGE)), mask(offset % PAGE, len));
+        let covers = |(old_bytes, old): &(u64, Mark<C>)| {
+            old_bytes & bytes == bytes && old.class == mark.class && (old.writes || !mark.writes)
+        };
+        marks.is_some_and(|marks| marks.iter().any(covers))
     }
 
     /// The earlier accesses that `matter` and overlap this one, each with the condition that it does.

@@ -30,7 +30,7 @@ impl Memory<'_> {
     }
 
     /// The offset of a write that happens there on every path that can see the region.
-    #[inline]
+    #[inline(always)]
     fn known_offset(&self, target: &Target) -> Option<u64> {
         let Span { when, at, .. } = target.span;
         let certain =
@@ -39,7 +39,7 @@ impl Memory<'_> {
     }
 
     /// A scalar of whole bytes, if it lies in cells just as it was stored.
-    #[inline]
+    #[inline(always)]
     pub fn load_known(&self, target: &Target, width: u32) -> Option<(Scalar, Form)> {
         (width <= 64 && width.is_multiple_of(8) && !self.big_endian()).then_some(())?;
         Some(
@@ -50,17 +50,26 @@ impl Memory<'_> {
         )
     }
 
+    #[inline(always)]
+    fn note_held(&mut self, region: Region, handle: Term) {
+        if handle.to_u64() != Some(0) {
+            self.holds_handles = true;
+            let holder = if let Region::Own(block) = region { self.block(block).handle } else { 0 };
+            if handle.to_u64().is_none_or(|handle| handle > holder.into()) {
+                self.lowest_holder = self.lowest_holder.min(holder);
+            }
+        }
+    }
+
     /// Stores a scalar of whole bytes.
     #[inline]
     pub fn store_scalar(&mut self, target: &Target, scalar: Scalar, form: Form) {
-        self.holds_handles |= scalar.provenance.handle.to_u64() != Some(0);
+        self.note_held(target.region, scalar.provenance.handle);
         if let Some(offset) = self.known_offset(target).filter(|_| !self.big_endian() && scalar.width() <= 64)
         {
             let cells = &mut self.contents_mut(target.region).cells;
             let (done, changed) = match scalar.bits.to_u64().filter(|_| scalar.is_plain(form)) {
-                Some(number) => {
-                    (true, cells.set_data(offset, &number.to_le_bytes()[..scalar.width() as usize / 8]))
-                }
+                Some(number) => (true, cells.set_word(offset, u64::from(scalar.width() / 8), number)),
                 None => (cells.set_scalar(offset, scalar, form), true),
             };
             self.changes += u64::from(changed);
@@ -77,9 +86,11 @@ impl Memory<'_> {
 
     pub fn store(&mut self, target: &Target, bytes: Bytes) {
         self.changes += 1;
-        self.holds_handles |= bytes
-            .iter()
-            .any(|byte| matches!(byte, Byte::Piece(it) if it.of.provenance.handle.to_u64() != Some(0)));
+        for byte in &bytes {
+            if let Byte::Piece(piece) = byte {
+                self.note_held(target.region, piece.of.provenance.handle);
+            }
+        }
         let (offset, big_endian) = (self.known_offset(target), self.big_endian());
         let contents = self.contents_mut(target.region);
         match offset {
@@ -141,6 +152,7 @@ impl Memory<'_> {
             _ => {
                 let layer = Layer::Copy { to: to.span, from: contents.clone(), source: from.span };
                 self.changes += 1;
+                self.lowest_holder = 0;
                 self.contents_mut(to.region).push(layer)
             }
         }

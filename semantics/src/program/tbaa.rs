@@ -10,6 +10,8 @@ const DEEPEST: usize = 256;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Tag(pub u32);
 
+type Fields = std::rc::Rc<[(u64, u64, Tag)]>;
+
 /// A type descriptor, known by the address of its node.
 type Descriptor = usize;
 
@@ -25,6 +27,7 @@ struct Access {
 pub(crate) struct Types {
     tags: FxHashMap<usize, Option<Tag>>,
     accesses: Vec<Access>,
+    fields: FxHashMap<usize, Fields>,
     answers: FxHashMap<(Tag, Tag), bool>,
 }
 
@@ -72,10 +75,15 @@ impl Types {
     }
 
     /// The byte ranges of `!tbaa.struct`, each as an offset, a size and a tag.
-    pub fn fields(&mut self, module: &Module, metadata: &Metadata) -> Vec<(u64, u64, Tag)> {
+    pub fn fields(&mut self, module: &Module, metadata: &Metadata) -> Fields {
         let items = module.node(metadata).map_or(&[][..], |node| &node.items);
+        if let Some(fields) = self.fields.get(&items.as_ptr().addr()) {
+            return fields.clone();
+        }
         let mut field = |it: &[Metadata]| Some((number(&it[0])?, number(&it[1])?, self.tag(module, &it[2])?));
-        items.chunks_exact(3).filter_map(&mut field).collect()
+        let fields: Fields = items.chunks_exact(3).filter_map(&mut field).collect();
+        self.fields.insert(items.as_ptr().addr(), fields.clone());
+        fields
     }
 
     pub fn may_alias(&mut self, a: Tag, b: Tag) -> bool {

@@ -152,7 +152,7 @@ impl<'a> Machine<'a> {
         let targets = self.reach(reach, self.size(shape.size), false)?;
         if let ([target], [leaf]) = (&targets[..], &shape.leaves[..])
             && leaf.count == 1
-            && self.loans.is_empty()
+            && !self.limits.hides
             && let Some((scalar, form)) = self.memory.load_known(target, leaf.kind.width())
             && self.rules.uninitialized_load != Setting::Ub
         {
@@ -200,7 +200,9 @@ impl<'a> Machine<'a> {
                 .zip(read(source))
                 .for_each(|(old, new)| *old = self.memory.select(source.span.when, new, *old));
         }
-        self.hide_unwritten(target, &mut bytes);
+        if self.limits.hides {
+            self.hide_unwritten(target, &mut bytes);
+        }
         bytes
     }
 
@@ -213,8 +215,10 @@ impl<'a> Machine<'a> {
     }
 
     /// Where an access of `len` bytes goes, once every rule has had its say.
-    #[inline]
     pub fn reach(&mut self, reach: Reach, len: Term, writes: bool) -> Step<Targets> {
+        if let Some(target) = len.to_u64().and_then(|len| self.sure_target(&reach, len, writes)) {
+            return self.watch_over(&target, reach.tag, writes).map(|()| Targets::from_buf([target]));
+        }
         let needed = reach.when & len.is_nonzero();
         let pointer = self.defined_if(needed, reach.pointer, "access through an undefined pointer")?;
         let align = if self.rules.misaligned_access == Setting::Allowed { 1 } else { reach.align };
@@ -231,19 +235,28 @@ impl<'a> Machine<'a> {
             self.end_if(end, needed & self.misalignment(&pointer, align).is_nonzero(), "misaligned access")?;
         }
         for target in &targets {
-            self.observe(target, writes)?;
-            if writes && self.setup.watch == crate::machine::Watch::Values && self.record.writes.len() < 4096
-            {
-                self.record.writes.push((target.region, target.span, self.site));
-            }
-            if let Some(tag) = reach.tag {
-                self.check_type(target, tag, writes)?;
-            }
+            self.watch_over(target, reach.tag, writes)?;
         }
-        if targets.len() > 1 && self.loans.iter().all(|loan| !loan.hides_unwritten()) {
+        if targets.len() > 1 && !self.limits.hides {
             merge_alike(&mut targets);
         }
         Ok(targets)
+    }
+
+    #[inline(always)]
+    pub fn sure_target(&self, reach: &Reach, len: u64, writes: bool) -> Option<Target> {
+        (self.thread.guard.is_true() && reach.when.is_true()).then_some(())?;
+        self.memory.sure_target(&reach.pointer, len, reach.align, writes)
+    }
+
+    /// Holds an access that is in bounds against the aliasing rules.
+    #[inline(always)]
+    pub fn watch_over(&mut self, target: &Target, tag: Option<Tag>, writes: bool) -> Step {
+        self.observe(target, writes)?;
+        if writes && self.setup.watch == crate::machine::Watch::Values && self.record.writes.len() < 4096 {
+            self.record.writes.push((target.region, target.span, self.site));
+        }
+        tag.map_or(Ok(()), |tag| self.check_type(target, tag, writes))
     }
 
     #[inline]

@@ -42,6 +42,13 @@ pub(crate) struct Aliasing {
     pub(super) pinned: Vec<(Term, Term)>,
 }
 
+impl Aliasing {
+    #[inline(always)]
+    pub fn is_idle(&self) -> bool {
+        self.scoped.is_empty() && self.invariant.is_empty()
+    }
+}
+
 fn identity(node: &Node) -> Identity {
     std::ptr::from_ref(node).addr()
 }
@@ -68,7 +75,7 @@ impl Scopes {
 
 impl<'a> Machine<'a> {
     /// Raises UB for each earlier access that this one clashes with.
-    #[inline]
+    #[inline(always)]
     pub(super) fn clash(
         &mut self,
         when: Term,
@@ -92,6 +99,9 @@ impl<'a> Machine<'a> {
             Region::World => &mut self.memory.outside_types,
             Region::Own(block) => &mut self.memory.block_mut(block).types,
         };
+        if shadow.has_seen(target, &mark) {
+            return Ok(());
+        }
         let clashes = |old: &Mark<Tag>| {
             old.class != tag && (writes || old.writes) && !types.borrow_mut().may_alias(old.class, tag)
         };
@@ -111,8 +121,8 @@ impl<'a> Machine<'a> {
         instruction: &Instruction,
         run: impl FnOnce(&mut Self) -> Step<T>,
     ) -> Step<T> {
-        let lists = ["alias.scope", "noalias"].map(|kind| instruction.attachment(kind));
-        if lists == [None, None] || self.rules.noalias == Setting::Off {
+        let lists = [instruction.attachment("alias.scope"), instruction.attachment("noalias")];
+        if matches!(lists, [None, None]) || self.rules.noalias == Setting::Off {
             return run(self);
         }
         let lists = lists.map(|list| scope_list(self.program.module, list));
@@ -141,8 +151,12 @@ impl<'a> Machine<'a> {
     }
 
     /// Holds an access against the scopes and the invariant memory.
-    #[inline]
+    #[inline(always)]
     pub(super) fn check_metadata(&mut self, target: &Target, writes: bool) -> Step {
+        if self.aliasing.is_idle() { Ok(()) } else { self.check_claimed(target, writes) }
+    }
+
+    fn check_claimed(&mut self, target: &Target, writes: bool) -> Step {
         for i in 0..self.aliasing.scoped.len() {
             self.check_scope(self.aliasing.scoped[i], target, writes)?;
         }

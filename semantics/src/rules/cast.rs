@@ -8,7 +8,7 @@ use irref_ir::{CastOp, Flags, Type};
 use irref_terms::{Format, Term};
 
 impl Machine<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn cast(&mut self, op: CastOp, flags: Flags, from: Kind, to: Kind, a: Scalar) -> Step<Scalar> {
         let (x, width) = (a.bits, to.width());
         let negative = || under(flags, Flags::NNEG, || x.is_negative());

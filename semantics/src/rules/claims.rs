@@ -1,6 +1,6 @@
 //! LangRef, "Function Attributes": a call runs under the claims of its site and of its callee.
 
-use super::access::Reach;
+use super::{Loan, Reach};
 use crate::machine::{Args, Invocation, Machine, Step};
 use crate::memory::{Base, BlockId, Byte, Initial, Storage};
 use crate::program::{Claims, ParamClaims};
@@ -16,12 +16,17 @@ pub(crate) struct Limits {
     pub claims: Claims,
     /// No allocation older than this may be freed.
     pub nofree_before: Option<BlockId>,
+    /// The kinds of access that some loan must look at.
+    pub watched: ModRef,
+    /// Whether some loan hides unwritten bytes.
+    pub hides: bool,
 }
 
 impl Limits {
-    pub const NONE: Limits = Limits { claims: Claims::NONE, nofree_before: None };
+    pub const NONE: Limits =
+        Limits { claims: Claims::NONE, nofree_before: None, watched: ModRef::empty(), hides: false };
 
-    fn and(self, inner: &Claims, first_block: BlockId) -> Limits {
+    fn and(self, inner: &Claims, first_block: BlockId, loans: &[Loan]) -> Limits {
         let Claims { hidden, other, willreturn, nosync, .. } = self.claims;
         let claims = Claims {
             hidden: hidden & inner.hidden,
@@ -30,7 +35,12 @@ impl Limits {
             nosync: nosync | inner.nosync,
             ..Claims::NONE
         };
-        Limits { claims, nofree_before: inner.nofree.then_some(first_block).or(self.nofree_before) }
+        Limits {
+            claims,
+            nofree_before: inner.nofree.then_some(first_block).or(self.nofree_before),
+            watched: loans.iter().fold(self.watched, |all, loan| all | loan.watched),
+            hides: self.hides || loans.iter().any(Loan::hides_unwritten),
+        }
     }
 }
 
@@ -110,7 +120,7 @@ impl<'a> Machine<'a> {
             let is_tail =
                 activation.call.is_some_and(|call| matches!(call.tail, Some(Tail::Tail | Tail::MustTail)));
             self.close_stack(is_tail, true);
-            self.limits = limits.and(&claims, first_block);
+            self.limits = limits.and(&claims, first_block, &self.loans[first_loan..]);
             let result = body(self, args);
             self.limits = limits;
             self.close_stack(is_tail, false);

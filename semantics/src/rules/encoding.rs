@@ -11,7 +11,8 @@ use crate::value::{Kind, Provenance, Scalar, Value};
 use irref_terms::Term;
 use smallvec::smallvec;
 
-fn form_of(kind: Kind) -> Form {
+#[inline(always)]
+pub(crate) fn form_of(kind: Kind) -> Form {
     if kind.is_pointer() { Form::Pointer } else { Form::Number }
 }
 
@@ -82,8 +83,8 @@ impl Machine<'_> {
         })]
     }
 
-    #[inline]
-    pub(super) fn decode_scalar(&mut self, scalar: Scalar, form: Form, kind: Kind) -> Scalar {
+    #[inline(always)]
+    pub fn decode_scalar(&mut self, scalar: Scalar, form: Form, kind: Kind) -> Scalar {
         let scalar = if scalar.has_undef() { self.choices.reuse(scalar) } else { scalar };
         match (form, kind.is_pointer()) {
             (Form::Pointer, true) => scalar,

@@ -7,7 +7,7 @@ use irref_ir::{BinaryOp, Flags, IntPredicate};
 use irref_terms::Term;
 
 /// The condition, if the instruction has the flag.
-#[inline]
+#[inline(always)]
 pub(super) fn under(flags: Flags, flag: Flags, condition: impl FnOnce() -> Term) -> Term {
     if flags.contains(flag) { condition() } else { Term::FALSE }
 }
@@ -16,7 +16,7 @@ pub(super) fn under(flags: Flags, flag: Flags, condition: impl FnOnce() -> Term)
 type Overflows = fn(Term, Term) -> Term;
 
 impl Machine<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn binary(&mut self, op: BinaryOp, flags: Flags, a: Scalar, b: Scalar) -> Step<Scalar> {
         use BinaryOp::*;
         let mut result = match op {
@@ -40,7 +40,7 @@ impl Machine<'_> {
     }
 
     /// LangRef, "'add' Instruction", and likewise `sub` and `mul`.
-    #[inline]
+    #[inline(always)]
     fn arithmetic(
         &mut self,
         flags: Flags,
@@ -103,7 +103,7 @@ impl Machine<'_> {
     }
 
     /// LangRef, "'shl' Instruction", and likewise `lshr` and `ashr`.
-    #[inline]
+    #[inline(always)]
     fn shift(&mut self, op: BinaryOp, flags: Flags, a: Scalar, b: Scalar) -> Step<Scalar> {
         let (width, rule) = (a.width(), self.rules.oversized_shift);
         let modulo = |size: u32| {
@@ -138,13 +138,13 @@ impl Machine<'_> {
     }
 
     /// A rule that traps looks at its operands once, so that an operation which goes on did not offend.
-    #[inline]
+    #[inline(always)]
     pub(super) fn as_seen_by<const N: usize>(&self, rule: Setting, operands: [Scalar; N]) -> [Scalar; N] {
         if rule == Setting::Trap { operands.map(|it| self.choices.settle_scalar(it)) } else { operands }
     }
 
     /// Follows a rule of the dialect where an operation `offends`. One with a `poison` operand never does.
-    #[inline]
+    #[inline(always)]
     pub(super) fn apply(
         &mut self,
         rule: Setting,
@@ -166,7 +166,7 @@ impl Machine<'_> {
     }
 
     /// LangRef, "'icmp' Instruction".
-    #[inline]
+    #[inline(always)]
     pub fn icmp(
         &mut self,
         predicate: IntPredicate,
@@ -181,7 +181,7 @@ impl Machine<'_> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn compare(predicate: IntPredicate, a: Term, b: Term) -> Term {
     use IntPredicate::*;
     match predicate {

@@ -26,6 +26,8 @@ pub(crate) struct Loan<'a> {
     shadow: Shadow<bool>,
     /// Whether the world has a pointer that is based on it.
     escaped: Term,
+    /// The kinds of access that it may forbid or must record.
+    pub(super) watched: ModRef,
 }
 
 enum Lent {
@@ -41,7 +43,17 @@ enum Lent {
     },
 }
 
-impl Loan<'_> {
+impl<'a> Loan<'a> {
+    fn new(lent: Lent, claims: ParamClaims<'a>, first_block: BlockId) -> Loan<'a> {
+        let tracks_writes = claims.dead_on_return || claims.dead_on_unwind || !claims.initializes.is_empty();
+        let watched = match claims.access {
+            access if claims.noalias || !access.contains(ModRef::READ) => ModRef::all(),
+            access if tracks_writes || !access.contains(ModRef::WRITE) => ModRef::WRITE,
+            _ => ModRef::empty(),
+        };
+        Loan { lent, claims, first_block, shadow: Shadow::default(), escaped: Term::FALSE, watched }
+    }
+
     /// Whether a byte reads as poison until it is written through the loan.
     pub fn hides_unwritten(&self) -> bool {
         self.is_write_only() || !self.claims.initializes.is_empty()
@@ -74,13 +86,7 @@ impl<'a> Machine<'a> {
         let mut handles = SmallVec::new();
         let lent = self.memory.lend(pointer, self.loans.len() as u32, &mut handles);
         let pointer = self.choices.first_look(pointer);
-        self.loans.push(Loan {
-            lent: Lent::Argument { pointer, handles },
-            claims,
-            first_block,
-            shadow: Shadow::default(),
-            escaped: Term::FALSE,
-        });
+        self.loans.push(Loan::new(Lent::Argument { pointer, handles }, claims, first_block));
         lent
     }
 
@@ -93,7 +99,7 @@ impl<'a> Machine<'a> {
     ) {
         let (lent, claims) =
             (Lent::Rest { arguments, from_integers }, ParamClaims { access, ..ParamClaims::NONE });
-        self.loans.push(Loan { lent, claims, first_block, shadow: Shadow::default(), escaped: Term::FALSE });
+        self.loans.push(Loan::new(lent, claims, first_block));
     }
 
     /// The loan's claims, if an access goes through it.
@@ -125,9 +131,11 @@ impl<'a> Machine<'a> {
     }
 
     /// Holds an access against every claim that bears on it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn observe(&mut self, target: &Target, writes: bool) -> Step {
-        if !self.loans.is_empty() || self.memory.handle(target.handle).tagging != Tagging::None {
+        if self.limits.watched.contains(kind_of(writes))
+            || self.memory.handle(target.handle).tagging != Tagging::None
+        {
             self.check_loans(target, writes, false)?;
         }
         self.check_metadata(target, writes)
@@ -141,6 +149,9 @@ impl<'a> Machine<'a> {
             self.ub_if(when, "access through a pointer that a call was not allowed to capture")?;
         }
         for index in 0..self.loans.len() {
+            if !self.loans[index].watched.contains(kind_of(writes)) {
+                continue;
+            }
             let access = self.access_through(index, target).filter(|_| !indirectly);
             match access {
                 Some(access) if writes && !access.contains(ModRef::WRITE) => {
@@ -155,6 +166,9 @@ impl<'a> Machine<'a> {
             let dies = loan.claims.dead_on_return || loan.claims.dead_on_unwind;
             if loan.claims.noalias && (through || self.may_meet(loan, target)) {
                 let target = target.only(if indirectly { !loan.escaped } else { Term::TRUE });
+                if loan.shadow.has_seen(&target, &mark) {
+                    continue;
+                }
                 let earlier =
                     loan.shadow.overlapping(&target, |old| old.class != through && (writes || old.writes));
                 self.loans[index].shadow.record(&target, mark);
@@ -212,8 +226,10 @@ impl<'a> Machine<'a> {
 
     /// Whether a read may see a byte that a loan hides.
     pub(super) fn hides_from(&self, target: &Target) -> bool {
-        (0..self.loans.len())
-            .any(|index| self.loans[index].hides_unwritten() && self.access_through(index, target).is_some())
+        self.limits.hides
+            && (0..self.loans.len()).any(|index| {
+                self.loans[index].hides_unwritten() && self.access_through(index, target).is_some()
+            })
     }
 
     /// Makes poison the bytes that `writeonly`, `memory(write)` or `initializes` say are not read unwritten.
@@ -354,6 +370,11 @@ impl<'a> Machine<'a> {
             "it leaves a pointer in memory that it claims not to capture",
         )
     }
+}
+
+#[inline(always)]
+fn kind_of(writes: bool) -> ModRef {
+    if writes { ModRef::WRITE } else { ModRef::READ }
 }
 
 fn is_written(loan: &Loan, byte: &Target) -> Term {

@@ -92,8 +92,8 @@ impl<'a> Machine<'a> {
             .instruction
             .attachment("tbaa.struct")
             .map(|it| self.program.tbaa.borrow_mut().fields(module, it));
-        for (offset, size, tag) in
-            fields.into_iter().flatten().filter(|it| len.to_u64() >= it.0.checked_add(it.1))
+        for &(offset, size, tag) in
+            fields.iter().flat_map(|it| it.iter()).filter(|it| len.to_u64() >= it.0.checked_add(it.1))
         {
             for (targets, writes) in targets.iter().zip([true, false]) {
                 targets

@@ -24,9 +24,11 @@ mod variadic;
 mod vector;
 mod x86;
 
+pub(crate) use access::Reach;
 pub(crate) use aliasing::{Aliasing, Scopes};
 pub(crate) use builtin::Builtin;
 pub(crate) use claims::{Activation, Limits};
+pub(crate) use encoding::form_of;
 pub(crate) use library::is_library_function;
 pub use library::{Printable, printf};
 pub(crate) use loans::Loan;

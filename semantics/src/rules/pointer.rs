@@ -59,11 +59,11 @@ impl<'a> Machine<'a> {
         Ok(self.memory.pointer(block))
     }
 
+    #[inline(always)]
     fn scale(&self, scalable: bool) -> u64 {
         if scalable { self.world.vscale.into() } else { 1 }
     }
 
-    #[inline]
     pub fn getelementptr(
         &mut self,
         flags: Flags,
@@ -89,7 +89,7 @@ impl<'a> Machine<'a> {
             for index in indices {
                 scalars.push(self.scalar(index)?);
             }
-            return Ok(Value::from_buf([self.element_pointer(flags, base, strides, &scalars)]));
+            return Ok(Value::from_buf([self.step_by(flags, base, strides, &scalars)]));
         }
         let operands =
             [base].into_iter().chain(indices).map(|operand| self.value(operand)).collect::<Step<Vec<_>>>()?;
@@ -98,17 +98,32 @@ impl<'a> Machine<'a> {
                 .iter()
                 .map(|it| if it.len() == 1 { self.choices.reuse(it[0]) } else { it[i] })
                 .collect();
-            self.element_pointer(flags, scalars[0], strides, &scalars[1..])
+            self.step_by(flags, scalars[0], strides, &scalars[1..])
         };
         Ok((0..operands.iter().map(Value::len).max().unwrap_or(0)).map(lane).collect())
     }
 
-    #[inline]
-    fn element_pointer(&self, flags: Flags, base: Scalar, strides: &[Stride], indices: &[Scalar]) -> Scalar {
-        let width = self.program.index_bits;
+    fn step_by(&self, flags: Flags, base: Scalar, strides: &[Stride], indices: &[Scalar]) -> Scalar {
+        self.element_pointer(
+            flags,
+            base,
+            strides.iter().zip(indices.iter().copied()),
+            self.program.index_bits,
+        )
+    }
+
+    /// `width` is that of an index.
+    #[inline(always)]
+    pub fn element_pointer<'s>(
+        &self,
+        flags: Flags,
+        base: Scalar,
+        steps: impl Iterator<Item = (&'s Stride, Scalar)>,
+        width: u32,
+    ) -> Scalar {
         let (mut pointer, mut total, mut moves) = (base, Term::zero(width), Term::FALSE);
         let mut strays = Term::FALSE;
-        for (stride, index) in strides.iter().zip(indices) {
+        for (stride, index) in steps {
             let (count, size) = match *stride {
                 Stride::Field { offset, scalable } => {
                     (Term::one(width), offset.wrapping_mul(self.scale(scalable)))
@@ -140,7 +155,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Whether one step of a `getelementptr` leaves the allocation or wraps, where its flags forbid that.
-    #[inline]
+    #[inline(always)]
     fn strays(&self, flags: Flags, from: Scalar, to: Scalar, step: Term) -> Term {
         let wraps = || {
             let address = self.memory.address(from).trunc(step.width());
@@ -230,7 +245,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The bits of an address below an alignment. They are known without the address, up to the block's own.
-    #[inline]
+    #[inline(always)]
     pub fn misalignment(&self, pointer: &Scalar, align: u64) -> Term {
         let mask = self.size(align - 1);
         self.memory.by_cases(pointer.provenance.handle, |handle| match self.memory.handle(handle).base {
@@ -306,7 +321,7 @@ impl<'a> Machine<'a> {
 }
 
 /// A step changes only as many bits of a pointer as an index has.
-#[inline]
+#[inline(always)]
 fn advanced(bits: Term, step: Term) -> Term {
     match bits.width() - step.width() {
         0 => bits + step,
