@@ -150,7 +150,7 @@ impl<'a> Machine<'a> {
     }
 
     #[cold]
-    fn check_budget(&mut self) -> Step {
+    pub(super) fn check_budget(&mut self) -> Step {
         self.next_check = (self.memory.fuel.get() - 2000).max(0);
         if live_terms() > MOST_TERMS || Instant::now() > self.setup.deadline {
             self.memory.fuel.set(-1);

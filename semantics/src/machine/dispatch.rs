@@ -198,7 +198,7 @@ impl<'a> Machine<'a> {
     #[inline]
     pub fn value(&mut self, operand: &'a Operand) -> Step<Value> {
         match &operand.value {
-            irref_ir::Value::Local(id) => Ok(self.local(*id)),
+            irref_ir::Value::Local(id) => self.local(*id),
             irref_ir::Value::Const(constant) => self.constant(&operand.ty, constant),
             irref_ir::Value::Metadata(_) => Ok(Value::new()),
             irref_ir::Value::Asm(_) => self.unsupported("inline assembler"),
@@ -206,12 +206,21 @@ impl<'a> Machine<'a> {
     }
 
     #[inline]
-    fn local(&self, id: LocalId) -> Value {
+    fn local(&mut self, id: LocalId) -> Step<Value> {
         let value = &self.registers[self.frame.base + id.index()];
         match value[..] {
-            [scalar] if !scalar.has_undef() => Value::from_buf([scalar]),
-            _ if self.frame.code.reused[id.index()] => self.choices.reuse_all(value),
-            _ => Value::from_slice(value),
+            [scalar] if !scalar.has_undef() => Ok(Value::from_buf([scalar])),
+            _ if self.frame.code.reused[id.index()] => {
+                // Each use of undef copies its terms, so one block can double them at every instruction.
+                let before = irref_terms::live_terms();
+                let value = self.choices.reuse_all(value);
+                self.memory.spend(irref_terms::live_terms().saturating_sub(before) as u64);
+                if self.memory.fuel.get() <= self.next_check {
+                    self.check_budget()?;
+                }
+                Ok(value)
+            }
+            _ => Ok(Value::from_slice(value)),
         }
     }
 
