@@ -125,7 +125,7 @@ impl Checker {
         functions: &[&Function],
     ) -> Result<Vec<Outcome>, Error> {
         let target = executable.target;
-        let inputs = self.inputs.or((job.options.effort == Effort::Campaign).then_some(CAMPAIGN_INPUTS));
+        let inputs = self.inputs.or((job.options.effort != Effort::Full).then_some(CAMPAIGN_INPUTS));
         let mut loaded = [false; 2];
         let mut check = |function: &Function| {
             let entry = match executable.entry(function) {

@@ -21,8 +21,10 @@ impl<'m> Subject<'m> {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Effort {
+    /// Try a few hundred inputs on the lanes. The solver only judges a difference that they find.
+    Glance,
     /// Look for a counterexample briefly, and use the solver only where it is quick.
     Campaign,
     /// Try for a proof until the time is up.

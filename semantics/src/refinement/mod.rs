@@ -32,6 +32,8 @@ struct Case<'a> {
     suspicion: RefCell<Option<String>>,
     /// Whether the source's inexact float operations are given any result, since one explained a difference.
     free_floats: Cell<bool>,
+    /// A glance becomes a longer look once it has met a difference.
+    effort: Cell<Effort>,
 }
 
 /// The verdict, if a step has reached one.
@@ -94,6 +96,7 @@ fn with_case(
             started: Instant::now(),
             suspicion,
             free_floats,
+            effort: Cell::new(options.effort),
         })
     })
 }
@@ -101,7 +104,7 @@ fn with_case(
 impl<'a> Case<'a> {
     fn decide(&self) -> Decided<Verdict> {
         let mut tester = Tester::new(self);
-        if !self.programs.iter().all(|program| program.is_arithmetic()) {
+        if !self.is_glance() && !self.programs.iter().all(|program| program.is_arithmetic()) {
             tester.test(if self.is_campaign() { 4 } else { 8 })?;
         }
         let limit = match self.prove(tester.closed_steps(), tester.runs_long)? {
@@ -124,7 +127,11 @@ impl<'a> Case<'a> {
     }
 
     fn is_campaign(&self) -> bool {
-        self.options.effort == Effort::Campaign
+        self.options.effort != Effort::Full
+    }
+
+    fn is_glance(&self) -> bool {
+        self.effort.get() == Effort::Glance
     }
 
     /// The moment at which this share of the time is gone.
@@ -134,10 +141,10 @@ impl<'a> Case<'a> {
 
     /// `conflicts` bounds the embedded solver.
     fn budget(&self, share: f64, conflicts: Option<u64>) -> Budget {
-        let (samples, conflicts) = if self.is_campaign() {
-            (1 << 13, Some(conflicts.unwrap_or(u64::MAX).min(200)))
-        } else {
-            (1 << 20, conflicts)
+        let (samples, conflicts) = match self.effort.get() {
+            Effort::Glance => (192, Some(0)),
+            Effort::Campaign => (1 << 13, Some(conflicts.unwrap_or(u64::MAX).min(200))),
+            Effort::Full => (1 << 20, conflicts),
         };
         let external = self.options.solver.clone().filter(|_| conflicts.is_none());
         Budget { deadline: self.deadline(share), samples, conflicts, seed: self.options.seed, external }

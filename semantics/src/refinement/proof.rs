@@ -26,7 +26,7 @@ enum Round {
 impl Case<'_> {
     /// Whether the proof is vacuous, or why there is none. `steps` is the length of a run that has no inputs.
     pub(super) fn prove(&self, steps: u64, runs_long: bool) -> Decided<Result<bool, String>> {
-        let fuel = if self.is_campaign() { 10_000 } else { 200_000 } + 2 * steps as i64;
+        let fuel = [3000, 10_000, 200_000][self.options.effort as usize] + 2 * steps as i64;
         let mut proof = Ok(false);
         for &vscale in if self.scene.scalable { &VSCALES[..] } else { &VSCALES[..1] } {
             proof = self.deepen(vscale, fuel, runs_long)?;
@@ -134,9 +134,7 @@ impl Case<'_> {
             Ok(()) if is_possible(t.doubt & !s.doubt & !s.ub()) => {
                 Round::Open(format!("the target is in doubt: {}", t.why_doubt))
             }
-            Ok(()) => Round::Holds {
-                vacuous: !undef && !self.is_campaign() && !s.ub().is_false() && !is_possible(!s.ub()),
-            },
+            Ok(()) => Round::Holds { vacuous: !undef && !s.ub().is_false() && !is_possible(!s.ub()) },
         })
     }
 

@@ -93,8 +93,16 @@ impl<'c, 'a> Tester<'c, 'a> {
         }
         let is_covered = || case.programs.iter().all(|program| program.is_covered());
         if case.is_campaign() {
-            self.test(if case.programs[0].is_arithmetic() { 2 } else { 12 })?;
-            return if self.defined == 0 { self.test(12) } else { Ok(()) };
+            let has_loop = case.programs[0].code(0, case.programs[0].entry()).is_header.contains(&true);
+            self.test(match case.is_glance() {
+                true => 6 * u64::from(has_loop),
+                false if case.programs[0].is_arithmetic() => 2,
+                false => 12,
+            })?;
+            for _ in 0..12 {
+                self.test(u64::from(self.defined == 0))?;
+            }
+            return Ok(());
         }
         for asks_solver in [true, false] {
             self.last_new = self.tried;

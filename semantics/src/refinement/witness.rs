@@ -5,7 +5,7 @@ use crate::choice::Policy;
 use crate::machine::{Outcome, Watch};
 use crate::report::Witness;
 use crate::world::{Part, Question, Topic, World};
-use crate::{Counterexample, Inputs, Mismatch, Side, Unsupported};
+use crate::{Counterexample, Effort, Inputs, Mismatch, Side, Unsupported};
 use irref_terms::{Answer, Term, scope, solve_query};
 
 /// How many iterations of a loop may depend on choices.
@@ -27,6 +27,7 @@ pub(super) enum Judgement {
 
 impl Case<'_> {
     pub(super) fn judge(&self, inputs: &Inputs) -> Judgement {
+        self.effort.set(self.effort.get().max(Effort::Campaign));
         let free_floats = self.free_floats.replace(false);
         let judgement = scope(|| self.compare(inputs, true));
         self.free_floats.set(free_floats || self.free_floats.get());

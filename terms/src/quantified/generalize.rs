@@ -21,6 +21,8 @@ const OFFERS: usize = 32;
 const REACH: usize = 200;
 /// About how many nanoseconds one generalization may take.
 const MAX_COST: f64 = 2e7;
+/// The same for each sample of the budget, so that a small budget is soon spent.
+const COST_PER_SAMPLE: f64 = 1e3;
 
 /// Instances of the first block of `query` that together rule out `candidate`, as `answer` does.
 pub(super) fn generalize(
@@ -154,7 +156,10 @@ impl<'a> Trial<'a> {
         for _ in 0..3 {
             let before = best;
             for index in 0..instance.len() {
-                if best == self.perfect || self.cost > MAX_COST || effort.is_late() {
+                if best == self.perfect
+                    || self.cost > MAX_COST.min(COST_PER_SAMPLE * effort.samples as f64)
+                    || effort.is_late()
+                {
                     break;
                 }
                 let (offers, place) = (self.offers(&instance, index), self.place(index));

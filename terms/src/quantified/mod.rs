@@ -14,7 +14,7 @@ use crate::{Answer, Budget, Model, Term, smtlib, substitute, variables};
 const SMALL_BLOCK: u32 = 3;
 /// After this many rounds, a block of up to twice as many bits as [`SMALL_BLOCK`] and two is spelled out.
 const PATIENCE: u32 = 6;
-/// How many rounds there are without the solver.
+/// The most rounds that there are without the solver.
 const LANE_ROUNDS: u32 = 12;
 /// How many candidates may stay undecided.
 const MAX_DOUBTS: u32 = 4;
@@ -174,6 +174,7 @@ impl Query {
     fn alternate(&self, effort: &mut Effort) -> Answer {
         let mut relaxed = self.relaxed();
         let (mut doubts, mut patience) = (0, 2_000);
+        let lane_rounds = (effort.samples / 64).clamp(2, LANE_ROUNDS.into()) as u32;
         for round in 0.. {
             let most = match round {
                 1 => SMALL_BLOCK,
@@ -200,7 +201,7 @@ impl Query {
                 Answer::Unknown => (doubts, patience) = (doubts + 1, patience.saturating_mul(4)),
             }
             effort.charge(f64::from(10 + round) * CONFLICT_COST);
-            let exhausted = effort.conflicts == 0 && (round >= LANE_ROUNDS || doubts >= MAX_DOUBTS);
+            let exhausted = effort.conflicts == 0 && (round >= lane_rounds || doubts >= MAX_DOUBTS);
             if exhausted || effort.is_late() || doubts > 4 * MAX_DOUBTS || crate::arena::is_full() {
                 break;
             }
