@@ -2,7 +2,7 @@
 
 use crate::{Recipe, shape, store};
 use irref_ir::{Constant, Function, Module, Op};
-use irref_semantics::Mismatch;
+use irref_semantics::{Counterexample, Mismatch};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::fmt;
@@ -13,7 +13,7 @@ pub struct Cause {
     /// A pass, or a target and its instruction selector.
     pub culprit: String,
     pub symptom: String,
-    /// The kinds of instruction that the reduced source needs.
+    /// The kinds of instruction that were miscompiled.
     pub instructions: Vec<String>,
 }
 
@@ -26,17 +26,26 @@ impl Cause {
         Cause { culprit: culprit.into(), symptom: symptom.into(), instructions: Vec::new() }
     }
 
-    /// The cause of a miscompilation of `function`, which should be reduced.
-    pub(crate) fn of_mismatch(culprit: &str, mismatch: Mismatch, module: &Module) -> Cause {
-        let symptom = match mismatch {
+    /// The cause of a miscompilation of `source`, which should be reduced. Where there is a `target`, the
+    /// instructions that it still has are bystanders.
+    pub(crate) fn of_mismatch(
+        culprit: &str,
+        found: &Counterexample,
+        source: &Module,
+        target: Option<&Module>,
+    ) -> Cause {
+        let symptom = match found.mismatch {
+            Mismatch::Memory | Mismatch::Events if found.message.contains("poison") => "new poison",
             Mismatch::Value | Mismatch::Memory | Mismatch::Events => "wrong value",
             Mismatch::Poison | Mismatch::Undef => "new poison",
             Mismatch::Ub | Mismatch::End => "new UB",
             Mismatch::Signature => "changed signature",
             Mismatch::Abi => "broken calling convention",
         };
+        let rewritten = target.map(|target| families(shape::rewritten(ops(source), ops(target))));
+        let families = rewritten.filter(|it| !it.is_empty()).unwrap_or_else(|| families(ops(source)));
         Cause {
-            instructions: families(module).into_iter().map(String::from).collect(),
+            instructions: families.into_iter().map(String::from).collect(),
             ..Cause::new(culprit, symptom)
         }
     }
@@ -57,7 +66,7 @@ impl Cause {
 
     /// Whether `module` has every kind of instruction that this cause needs.
     pub(crate) fn fits(&self, module: &Module) -> bool {
-        let families = families(module);
+        let families = families(ops(module));
         self.instructions.iter().all(|needed| families.contains(needed.as_str()))
     }
 }
@@ -79,8 +88,12 @@ pub(crate) fn culprit(recipe: &Recipe) -> String {
     }
 }
 
-fn families(module: &Module) -> BTreeSet<&str> {
-    module.functions.iter().flat_map(Function::instructions).filter_map(|it| family(&it.op)).collect()
+pub(crate) fn ops(module: &Module) -> impl Iterator<Item = &Op> {
+    module.functions.iter().flat_map(Function::instructions).map(|instruction| &instruction.op)
+}
+
+fn families<'m>(ops: impl IntoIterator<Item = &'m Op>) -> BTreeSet<&'m str> {
+    ops.into_iter().filter_map(family).collect()
 }
 
 /// One name for kinds of instruction that compilers handle with the same code, and none for those that only
@@ -102,6 +115,7 @@ fn family(op: &Op) -> Option<&str> {
         "minimum" | "maximum" => "minimum/maximum",
         "minimumnum" | "maximumnum" => "minimumnum/maximumnum",
         "floor" | "ceil" | "round" | "roundeven" | "rint" | "nearbyint" => "rounding",
+        "memcpy" | "memmove" => "memcpy",
         "fshl" | "fshr" => "funnel shift",
         "ctlz" | "cttz" => "count zeros",
         "scmp" | "ucmp" => "three-way compare",

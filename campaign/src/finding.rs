@@ -22,14 +22,14 @@ impl Finding {
         let culprit = cause::culprit(&case.recipe);
         ruling.is_failure().then_some(())?;
         case.source = case.source.extract(&case.function);
+        let target = target.map(|target| target.extract(target_function(&case)));
         let cause = match &ruling {
             Ruling::Verdict(verdict) => {
-                Cause::of_mismatch(&culprit, verdict.counterexample()?.mismatch, &case.source)
+                Cause::of_mismatch(&culprit, verdict.counterexample()?, &case.source, target.as_ref())
             }
             Ruling::CompilerError(message) => Cause::of_crash(&culprit, message),
             Ruling::Defect(message) => Cause::of_crash("irref", message),
         };
-        let target = target.map(|target| target.extract(target_function(&case)));
         Some(Finding { case, target, ruling, blame: None, cause })
     }
 

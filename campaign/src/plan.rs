@@ -5,7 +5,7 @@ use crate::generate::{Features, Mix, Repertoire};
 use crate::{Corpus, Dice, Recipe, Result, Toolchain, pipelines};
 use irref_ir::Module;
 use irref_llvm::{CodegenOptions, OptLevel, Selector, Target};
-use irref_semantics::Options;
+use irref_semantics::{Effort, Options};
 
 /// Which steps programs go through.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -35,6 +35,7 @@ pub struct Aim {
     pub without: Features,
     /// Functions to vary, in place of new ones.
     pub corpus: Option<Corpus>,
+    /// Each batch chooses its own effort.
     pub options: Options,
     pub toolchain: Toolchain,
 }
@@ -123,7 +124,12 @@ impl Aim {
         let mix = Mix::favouring(wanted, repertoire, dice);
         // Undef inputs cost more than all the others together, and what they find is mostly well known.
         let undef_inputs = self.options.undef_inputs && mix.has(Features::UNDEF);
-        let options = Options { undef_inputs, ..self.options.clone() };
+        // The lanes find nearly all that the solver does, in a fraction of the time. Not so where it takes a
+        // rare layout to show a fault.
+        let is_thorough =
+            dice.chance(3) || recipes[0].to_string().starts_with(irref_optimize::builtin::PREFIX);
+        let effort = if is_thorough { Effort::Campaign } else { Effort::Glance };
+        let options = Options { undef_inputs, effort, ..self.options.clone() };
         Ok(Plan { recipes, options, breeder: Breeder::new(mix, stock, parents) })
     }
 

@@ -1,6 +1,6 @@
 //! What a function is made of, in terms that outlast its names, widths and constants.
 
-use irref_ir::{Function, Instruction, Op};
+use irref_ir::{Function, Op};
 use std::collections::BTreeSet;
 use std::hash::{Hash, Hasher};
 
@@ -23,8 +23,8 @@ pub fn kinds(function: &Function) -> BTreeSet<&str> {
 }
 
 /// An instruction's kind, predicate and flags, and which of its operands are constants.
-fn shape(instruction: &Instruction) -> u64 {
-    let (op, mut hasher) = (&instruction.op, fnv::FnvHasher::default());
+fn shape(op: &Op) -> u64 {
+    let mut hasher = fnv::FnvHasher::default();
     (kind(op), op.flags()).hash(&mut hasher);
     op.operands().take(3).for_each(|operand| operand.as_constant().is_some().hash(&mut hasher));
     match op {
@@ -35,18 +35,24 @@ fn shape(instruction: &Instruction) -> u64 {
     hasher.finish()
 }
 
-/// What is left of each list once the items that they share are taken out.
-pub fn difference<T: PartialEq>(mut old: Vec<T>, mut new: Vec<T>) -> (Vec<T>, Vec<T>) {
-    new.retain(|item| old.iter().position(|other| other == item).map(|at| old.swap_remove(at)).is_none());
-    (old, new)
+/// Those of `old` that have no counterpart of the same shape in `new`.
+pub fn rewritten<'a, 'b>(
+    old: impl Iterator<Item = &'a Op>,
+    new: impl Iterator<Item = &'b Op>,
+) -> Vec<&'a Op> {
+    let mut left: Vec<u64> = new.map(shape).collect();
+    let mut takes =
+        |shape: u64| left.iter().position(|&it| it == shape).map(|at| left.swap_remove(at)).is_some();
+    old.filter(|op| !takes(shape(op))).collect()
 }
 
 /// A number for each sort of rewrite that leads from `source` to `target`: each shape of instruction that
 /// came, paired with each that went. Deleting alone counts for nothing.
 pub fn rewrites(source: &Function, target: &Function) -> Vec<u64> {
-    let shapes = |function: &Function| function.instructions().map(shape).collect();
-    let (went, came) = difference(shapes(source), shapes(target));
-    came.iter().flat_map(|came| went.iter().map(move |went| came.rotate_left(17) ^ went)).collect()
+    let [old, new] = [source, target].map(|function| move || function.instructions().map(|it| &it.op));
+    let went: Vec<u64> = rewritten(old(), new()).into_iter().map(shape).collect();
+    let came = rewritten(new(), old()).into_iter().map(shape);
+    came.flat_map(|came| went.iter().map(move |went| came.rotate_left(17) ^ went)).collect()
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use crate::cause::{self, Cause};
 use crate::trial::{Case, Court, Ruling};
 use crate::{Finding, Recipe, Result, blame, reduce, shape};
-use irref_ir::{Module, Op};
+use irref_ir::{Flags, Module, Op};
 use irref_semantics::{Dialect, Mismatch, Options, Setting};
 
 /// How many smaller programs are tried. Reducing a generated one takes about a tenth of that.
@@ -145,15 +145,18 @@ impl Court<'_> {
             Cause::new(&culprit, "puts an equal pointer in the place of one with other provenance")
         } else if case.options.undef_inputs || case.source.definitions().any(cause::mentions_undef) {
             Cause::new(&culprit, "mishandles undef")
+        } else if cause::ops(&case.source).any(|op| op.flags().contains(Flags::NSZ))
+            && counterexample.mismatch == Mismatch::Value
+        {
+            Cause::new(&culprit, "mishandles nsz")
         } else {
-            Cause::of_mismatch(&culprit, counterexample.mismatch, &case.source)
+            Cause::of_mismatch(&culprit, counterexample, &case.source, finding.target.as_ref())
         })
     }
 }
 
 fn uses_pointers(module: &Module) -> bool {
-    let mut instructions = module.definitions().flat_map(|function| function.instructions());
-    instructions.any(|it| matches!(&it.op, Op::ICmp { lhs, .. } if lhs.ty.scalar().is_ptr()))
+    cause::ops(module).any(|op| matches!(op, Op::ICmp { lhs, .. } if lhs.ty.scalar().is_ptr()))
 }
 
 /// A wrong value is the most telling failure, so any other may turn into one and it may turn into none.

@@ -1,6 +1,6 @@
 //! Putting a compiler on trial: compile some functions, and have the semantics rule on each.
 
-use crate::{Error, Recipe, Result, Toolchain};
+use crate::{Error, Recipe, Result, Toolchain, dated};
 use irref_ir::{Module, Name, Syntax};
 use irref_lowering::{Backend, Checker};
 use irref_optimize::Optimizer;
@@ -163,7 +163,9 @@ impl<'a> Court<'a> {
             }
             (Compiler::Backend(_), None) => self.try_case(case),
             (Compiler::Optimizer(optimizer), _) => match optimizer.optimize(source) {
-                Ok(target) => Ok(judge(source, function, &Rc::new(target), function, inputs, options)),
+                Ok(target) => {
+                    Ok(judge_output(&*optimizer, source, function, &Rc::new(target), inputs, options))
+                }
                 Err(error) => ruling_on(error).map(Outcome::from),
             },
         }
@@ -185,7 +187,7 @@ impl<'a> Court<'a> {
         let trouble = match self.compiler(recipe, options)? {
             Compiler::Optimizer(optimizer) => match optimizer.optimize(source).map(Rc::new) {
                 Ok(target) => {
-                    let judge = |name| judge(source, name, &target, name, None, options);
+                    let judge = |name| judge_output(&*optimizer, source, name, &target, None, options);
                     return Ok(all().take_while(|_| !stop()).map(judge).collect());
                 }
                 Err(error) => ruling_on(error)?,
@@ -233,6 +235,27 @@ fn ruling_on(error: irref_optimize::Error) -> Result<Ruling> {
     }
 }
 
+/// As [`judge`], but a failure must also be one under the rules of the optimizer's own day.
+fn judge_output(
+    optimizer: &dyn Optimizer,
+    source: &Module,
+    name: &str,
+    target: &Rc<Module>,
+    inputs: Option<&Inputs>,
+    options: &Options,
+) -> Outcome {
+    let outcome = judge(source, name, target, name, inputs, options);
+    let Some(counterexample) = outcome.ruling.counterexample() else { return outcome };
+    let Some(meant) = dated::as_meant(&target.extract(name), optimizer.syntax()) else { return outcome };
+    let source = dated::as_meant(source, optimizer.syntax()).unwrap_or_else(|| source.clone());
+    if judge(&source, name, &Rc::new(meant), name, Some(&counterexample.inputs), options).ruling.is_failure()
+    {
+        return outcome;
+    }
+    let reason = "it fails only by a rule that has changed since the compiler's release";
+    Outcome { ruling: Ruling::Verdict(Verdict::Inconclusive(reason.into())), ..outcome }
+}
+
 /// Rules on the function `new` of `target` against `old` of `source`: first on `inputs`, then on all.
 pub(crate) fn judge(
     source: &Module,
@@ -249,7 +272,7 @@ pub(crate) fn judge(
                 Counterexample::bare(Mismatch::Signature, "the function is gone".into()).into(),
             );
         };
-        changed = !crate::is_unchanged(source, target);
+        changed = !irref_semantics::is_identical(source, target);
         if !changed && options.target_dialect.is_none() {
             return Verdict::Proved { vacuous: false };
         }

@@ -9,7 +9,7 @@ use irref_campaign::generate::Features;
 use irref_campaign::{Aim, Cause, Corpus, Steps, Toolchain};
 use irref_llvm::{Limits, Target};
 use irref_lowering::Checker;
-use irref_semantics::{Effort, Options};
+use irref_semantics::Options;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -20,6 +20,7 @@ const HANG: Duration = Duration::from_secs(2);
 
 #[derive(Parser, Clone)]
 #[command(next_help_heading = "Aim", about = None, long_about = None)]
+#[command(mut_arg("timeout", |arg| arg.help("The budget for each function [default: 1]")))]
 #[group(skip)]
 pub struct AimArgs {
     /// An LLVM pipeline, or builtin:NAME,NAME [default: many passes and pipelines]
@@ -110,7 +111,7 @@ impl AimArgs {
             selector,
             without: self.without.iter().copied().collect(),
             corpus: self.mutate.as_deref().map(Corpus::open).transpose()?,
-            options: Options { effort: Effort::Campaign, timeout, ..options },
+            options: Options { timeout, ..options },
             toolchain,
         })
     }

@@ -198,6 +198,7 @@ pub fn guard(b: &mut Builder, ty: &Type) -> Option<Operand> {
     let (exit, rest) = (b.new_block(), b.new_block());
     b.effect(Op::CondBr { condition, then: exit, otherwise: rest });
     b.block = exit;
+    let dominating = b.pool.len();
     let op = match b.dice.below(8) {
         7 => Op::Unreachable,
         6 => {
@@ -207,6 +208,7 @@ pub fn guard(b: &mut Builder, ty: &Type) -> Option<Operand> {
         _ => Op::Ret { value: Some(b.constant(&b.function.result.clone())) },
     };
     b.effect(op);
+    b.pool.truncate(dominating);
     b.block = rest;
     Some(b.around(&lhs, ty))
 }
