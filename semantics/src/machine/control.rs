@@ -6,7 +6,7 @@ use crate::Setting;
 use crate::choice::Choice;
 use crate::program::Rank;
 use crate::value::{Scalar, Value, select_value, term_of};
-use irref_ir::{BlockId, Instruction, Op, Type};
+use irref_ir::{BlockId, Instruction, Op};
 use irref_terms::{Term, live_terms};
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
@@ -35,7 +35,7 @@ struct Flow {
     exception: Value,
     /// The number of paths that were unwinding when the call began.
     thrown: usize,
-    scratch: Vec<Scalar>,
+    scratch: Vec<Value>,
 }
 
 impl<'a> Machine<'a> {
@@ -77,8 +77,10 @@ impl<'a> Machine<'a> {
         match &terminator.op {
             Op::Br { target } => self.jump(terminator, *target, flow),
             Op::CondBr { condition, then, otherwise } => {
-                let condition = self.scalar(condition)?;
-                let condition = self.branch_on(condition)?;
+                let condition = match self.number(condition) {
+                    Some(known) => known.bits,
+                    None => self.scalar(condition).and_then(|it| self.branch_on(it))?,
+                };
                 if condition.is_const() {
                     return self.jump(terminator, if condition.is_true() { *then } else { *otherwise }, flow);
                 }
@@ -207,42 +209,17 @@ impl<'a> Machine<'a> {
             return self.wait(by, to, Value::new(), flow).and(Err(Ended));
         }
         let code = self.frame.code;
-        if code.phis[to.index()] > 0 {
-            self.take_phis(to, &mut flow.scratch)?;
+        let phis = &self.frame.function.blocks[to.index()].instructions[..code.phis[to.index()] as usize];
+        if !phis.is_empty() && !self.take_phis_quickly(phis) {
+            flow.scratch.clear();
+            self.incoming(to, &mut flow.scratch)?;
+            self.set_phis(to, &mut flow.scratch.drain(..));
         }
         if code.is_header[to.index()] {
             let is_back_edge = code.rank(BlockId(self.site.block), to).is_back_edge();
             self.enter_header(to, is_back_edge, |machine| machine.loop_must_progress(by), &mut flow.laps)?;
         }
         Ok(to)
-    }
-
-    /// Gives the phis of `to` their values on the edge from the running block, all at once.
-    #[inline]
-    fn take_phis(&mut self, to: BlockId, scalars: &mut Vec<Scalar>) -> Step {
-        let phis =
-            &self.frame.function.blocks[to.index()].instructions[..self.frame.code.phis[to.index()] as usize];
-        scalars.clear();
-        for phi in phis {
-            let Op::Phi { incoming, flags, ty: Type::Int(_) | Type::Ptr(0) | Type::Float(_) } = &phi.op
-            else {
-                break;
-            };
-            let Some((operand, _)) =
-                incoming.iter().find(|(_, from)| from.0 == self.site.block && flags.is_empty())
-            else {
-                break;
-            };
-            scalars.push(self.scalar(operand)?);
-        }
-        if scalars.len() == phis.len() {
-            phis.iter().zip(scalars).for_each(|(phi, scalar)| self.set(phi, *scalar));
-            return Ok(());
-        }
-        let mut values = Vec::new();
-        self.incoming(to, &mut values)?;
-        self.set_phis(to, &mut values.into_iter());
-        Ok(())
     }
 
     /// The values that the phis of `to` take on the edge from the running block.

@@ -62,7 +62,7 @@ impl Memory<'_> {
     }
 
     /// Stores a scalar of whole bytes.
-    #[inline]
+    #[inline(always)]
     pub fn store_scalar(&mut self, target: &Target, scalar: Scalar, form: Form) {
         self.note_held(target.region, scalar.provenance.handle);
         if let Some(offset) = self.known_offset(target).filter(|_| !self.big_endian() && scalar.width() <= 64)
@@ -77,6 +77,10 @@ impl Memory<'_> {
                 return;
             }
         }
+        self.store_pieces(target, scalar, form);
+    }
+
+    fn store_pieces(&mut self, target: &Target, scalar: Scalar, form: Form) {
         let bytes = match self.known_offset(target) {
             Some(_) => Byte::split(scalar, form, self.big_endian()).collect(),
             None => Byte::pieces(scalar, form, self.big_endian()).collect(),

@@ -89,19 +89,26 @@ impl<'a> Machine<'a> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn check_type(&mut self, target: &Target, tag: Tag, writes: bool) -> Step {
-        if self.rules.tbaa == Setting::Off {
-            return Ok(());
-        }
+        let shadow = match target.region {
+            Region::World => &self.memory.outside_types,
+            Region::Own(block) => &self.memory.block(block).types,
+        };
+        let is_old = self.rules.tbaa == Setting::Off
+            || shadow.has_seen(target, &Mark { class: tag, writes, time: 0, site: self.site });
+        if is_old { Ok(()) } else { self.check_new_type(*target, tag, writes) }
+    }
+
+    #[inline(never)]
+    fn check_new_type(&mut self, target: Target, tag: Tag, writes: bool) -> Step {
+        let target = &target;
         let (types, mark) = (&self.program.tbaa, Mark { class: tag, writes, time: 0, site: self.site });
         let shadow = match target.region {
             Region::World => &mut self.memory.outside_types,
             Region::Own(block) => &mut self.memory.block_mut(block).types,
         };
-        if shadow.has_seen(target, &mark) {
-            return Ok(());
-        }
+
         let clashes = |old: &Mark<Tag>| {
             old.class != tag && (writes || old.writes) && !types.borrow_mut().may_alias(old.class, tag)
         };

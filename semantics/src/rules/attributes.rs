@@ -48,7 +48,7 @@ impl<'a> Machine<'a> {
         for attribute in attributes() {
             let (bytes, or_null) = match attribute {
                 Attribute::Flag(Attr::NoUndef) => {
-                    for scalar in value.iter_mut() {
+                    for scalar in value.iter_mut().filter(|it| !it.poison.is_false() || it.has_undef()) {
                         *scalar = self.defined(*scalar, "a `noundef` value is poison or undef")?;
                     }
                     continue;
@@ -62,6 +62,9 @@ impl<'a> Machine<'a> {
             };
             let writable = attributes().any(|it| *it == Attr::Writable.into());
             for pointer in value.iter_mut() {
+                if self.memory.sure_target(pointer, bytes, 1, writable).is_some() {
+                    continue;
+                }
                 *pointer = self.defined(*pointer, "a dereferenceable pointer is poison or undef")?;
                 let when = if or_null { !self.is_null(*pointer) } else { Term::TRUE };
                 self.dereferenceable(*pointer, self.size(bytes), when, writable)?;
@@ -153,5 +156,10 @@ impl<'a> Machine<'a> {
 }
 
 fn poison_where(value: &mut Value, condition: impl Fn(&Scalar) -> Term) {
-    value.iter_mut().for_each(|scalar| scalar.poison |= condition(scalar));
+    for scalar in value {
+        match condition(scalar) {
+            broken if broken.is_false() => {}
+            broken => scalar.poison |= broken,
+        }
+    }
 }

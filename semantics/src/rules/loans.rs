@@ -136,7 +136,7 @@ impl<'a> Machine<'a> {
         if self.limits.watched.contains(kind_of(writes))
             || self.memory.handle(target.handle).tagging != Tagging::None
         {
-            self.check_loans(target, writes, false)?;
+            self.check_loans(&{ *target }, writes, false)?;
         }
         self.check_metadata(target, writes)
     }

@@ -162,28 +162,32 @@ impl<'a> Machine<'a> {
             let signed = under(flags, Flags::NUSW, || (address + step).ult(address) ^ step.is_negative());
             signed | under(flags, Flags::NUW, || address.uadd_overflows(step))
         };
-        self.memory.by_cases(from.provenance.handle, |handle| {
-            let (offset, size) = match self.memory.handle(handle).base {
-                Base::Own(block) if self.rules.provenance != Setting::None => {
-                    (from.bits, self.memory.block(block).size)
+        self.memory.by_cases(
+            from.provenance.handle,
+            #[inline(always)]
+            |handle| {
+                let (offset, size) = match self.memory.handle(handle).base {
+                    Base::Own(block) if self.rules.provenance != Setting::None => {
+                        (from.bits, self.memory.block(block).size)
+                    }
+                    Base::World | Base::Code(_)
+                        if flags.contains(Flags::INBOUNDS) && !self.goes_by_address(from) =>
+                    {
+                        let facts = self.world.facts(from.provenance.id);
+                        (from.bits - facts.base, facts.size)
+                    }
+                    _ if !flags.contains(Flags::INBOUNDS) => return wraps(),
+                    _ => return wraps() | self.strays_by_address(from, to),
+                };
+                let inside = offset.ule(size) & (offset + (to.bits - from.bits)).ule(size);
+                let backwards = under(flags, Flags::NUW, || step.is_negative());
+                if inside.is_true() || flags.contains(Flags::INBOUNDS) {
+                    !inside | backwards
+                } else {
+                    inside.select(backwards, wraps())
                 }
-                Base::World | Base::Code(_)
-                    if flags.contains(Flags::INBOUNDS) && !self.goes_by_address(from) =>
-                {
-                    let facts = self.world.facts(from.provenance.id);
-                    (from.bits - facts.base, facts.size)
-                }
-                _ if !flags.contains(Flags::INBOUNDS) => return wraps(),
-                _ => return wraps() | self.strays_by_address(from, to),
-            };
-            let inside = offset.ule(size) & (offset + (to.bits - from.bits)).ule(size);
-            let backwards = under(flags, Flags::NUW, || step.is_negative());
-            if inside.is_true() || flags.contains(Flags::INBOUNDS) {
-                !inside | backwards
-            } else {
-                inside.select(backwards, wraps())
-            }
-        })
+            },
+        )
     }
 
     fn goes_by_address(&self, pointer: Scalar) -> bool {
