@@ -256,7 +256,10 @@ impl<'a> Machine<'a> {
         if writes && self.setup.watch == crate::machine::Watch::Values && self.record.writes.len() < 4096 {
             self.record.writes.push((target.region, target.span, self.site));
         }
-        tag.map_or(Ok(()), |tag| self.check_type(target, tag, writes))
+        match tag {
+            Some(tag) => self.check_type(target, tag, writes),
+            None => Ok(()),
+        }
     }
 
     #[inline]

@@ -148,6 +148,15 @@ impl<'a> Machine<'a> {
     pub(super) fn reduce(&mut self, reduction: Reduction, call: &Invocation) -> Step<Scalar> {
         let (flags, ty) = (call.call.flags, call.result());
         let mut elements = call.args.iter().flatten().copied();
+        if let Reduction::Float(FloatOp::Minnum | FloatOp::Maxnum) = reduction {
+            // The order is open, and it matters only to which elements a signalling NaN takes with it.
+            let format = self.format(ty)?;
+            let signals = Term::any(elements.clone().map(|it| format.is_signalling(it.bits) & !it.poison));
+            self.doubt(
+                signals & Term::bool(!flags.contains(Flags::NNAN)),
+                "a reduction meets a signalling NaN in an unspecified order",
+            );
+        }
         let first = elements.next().unwrap_or(Scalar::poison(1));
         elements.try_fold(first, |a, b| match reduction {
             Reduction::Binary(op) if op.is_float() => {
