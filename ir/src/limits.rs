@@ -14,3 +14,6 @@ pub const VECTOR_LENGTH: u32 = 1 << 16;
 
 /// The types that make up one type once all names are expanded. An array's element counts once.
 pub const TYPE_PARTS: u64 = 1 << 20;
+
+/// The attributes of one function or call, with its groups expanded.
+pub const ATTRIBUTES: usize = 512;

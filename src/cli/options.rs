@@ -1,11 +1,13 @@
 //! The options that several commands share.
 
 use super::input;
+use crate::SolverCommand;
 use anyhow::{Context, Result, anyhow};
 use irref_campaign::Toolchain;
 use irref_llvm::{Command, Llvm};
 use irref_semantics::{Dialect, Options};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -61,6 +63,9 @@ pub struct SemanticsArgs {
     /// The budget for each function [default: 10]
     #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "Budget")]
     pub timeout: Option<Duration>,
+    /// An SMT-LIB solver for what the built-in one leaves open, such as 'z3 -in'
+    #[arg(long, value_name = "CMD", help_heading = "Budget")]
+    pub solver: Option<String>,
 }
 
 impl SemanticsArgs {
@@ -72,6 +77,7 @@ impl SemanticsArgs {
             undef_inputs: !self.no_undef_inputs,
             poison_inputs: !self.no_poison_inputs,
             timeout: self.timeout.unwrap_or(default.timeout),
+            solver: self.solver.as_deref().map(SolverCommand::new).transpose()?.map(|it| Arc::new(it) as _),
             ..default
         })
     }

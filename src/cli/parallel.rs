@@ -1,26 +1,26 @@
 //! Working through many functions on all cores, with a progress bar.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
-use std::thread::{self, Scope, ScopedJoinHandle};
+use std::thread;
 use std::time::Duration;
 
 /// The semantics recurses over calls and terms. Only the pages that are touched cost anything.
 pub(super) const STACK_BYTES: usize = 64 << 20;
 
-fn spawn<'s, T: Send + 's>(
-    scope: &'s Scope<'s, '_>,
-    work: impl FnOnce() -> T + Send + 's,
-) -> ScopedJoinHandle<'s, T> {
-    thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).expect("a thread starts")
+fn builder() -> thread::Builder {
+    thread::Builder::new().stack_size(STACK_BYTES)
 }
 
-pub(super) fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    thread::scope(|scope| spawn(scope, work).join()).unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+pub(super) fn on_deep_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    thread::scope(|scope| {
+        let worker = builder().spawn_scoped(scope, work).context("cannot start a thread")?;
+        worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
 }
 
 /// Does `work` on each item, on `jobs` threads or else one for each core, and hands the results to `take`
@@ -48,7 +48,8 @@ pub fn for_each<T: Sync, R: Send>(
             let mut claimed = indices.map_while(|index| Some((index, items.get(index)?)));
             let work = &work;
             // A worker stops once no one takes its results.
-            spawn(scope, move || claimed.all(|(index, item)| sender.send((index, work(item))).is_ok()));
+            let worker = move || claimed.all(|(index, item)| sender.send((index, work(item))).is_ok());
+            builder().spawn_scoped(scope, worker).context("cannot start a thread; try fewer --jobs")?;
         }
         let (mut waiting, mut taken) = (BTreeMap::new(), 0);
         for (index, result) in results {

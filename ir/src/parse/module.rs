@@ -37,7 +37,7 @@ impl<'a> Parser<'a> {
             self.links = Links { labels, is_second_reading: true, ..Links::default() };
             return self.module();
         }
-        upgrade::module(&mut module, &self.links.groups);
+        upgrade::module(&mut module, &self.links.groups)?;
         Ok(module)
     }
 

@@ -4,7 +4,7 @@ use super::attribute::GROUP;
 use crate::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(super) fn module(module: &mut Module, groups: &FxHashMap<Name, Attributes>) {
+pub(super) fn module(module: &mut Module, groups: &FxHashMap<Name, Attributes>) -> Result<(), Error> {
     module.functions.retain(|function| !(function.is_declaration() && is_debug_intrinsic(function.name())));
     let mut intrinsics = Intrinsics {
         declared: module
@@ -16,7 +16,7 @@ pub(super) fn module(module: &mut Module, groups: &FxHashMap<Name, Attributes>) 
         ..Intrinsics::default()
     };
     for function in &mut module.functions {
-        resolve(&mut function.attributes, groups);
+        resolve(&mut function.attributes, groups, function.symbol.place)?;
         function.attributes.retain(|attribute| {
             let Attribute::Align(bytes) = attribute else { return true };
             function.symbol.align = Some(*bytes);
@@ -28,23 +28,24 @@ pub(super) fn module(module: &mut Module, groups: &FxHashMap<Name, Attributes>) 
             function.locals.remove(index);
         }
         for block in &mut function.blocks {
-            block.instructions.retain_mut(|instruction| {
-                let is_droppable = instruction.result.is_none() && !instruction.op.is_terminator();
-                let Some(call) = instruction.op.call_mut() else { return true };
-                resolve(&mut call.attributes, groups);
-                let Some(name) = call.callee_name().filter(|name| is_intrinsic(name)).cloned() else {
-                    return true;
-                };
-                if is_droppable && is_debug_intrinsic(&name) {
-                    return false;
+            block.instructions.retain(|instruction| match &instruction.op {
+                Op::Call(call) if instruction.result.is_none() => {
+                    !call.callee_name().is_some_and(|name| is_debug_intrinsic(name))
                 }
+                _ => true,
+            });
+        }
+        for Instruction { op, place, .. } in function.instructions_mut() {
+            let Some(call) = op.call_mut() else { continue };
+            resolve(&mut call.attributes, groups, *place)?;
+            if let Some(name) = call.callee_name().filter(|name| is_intrinsic(name)).cloned() {
                 drop_obsolete_argument(&name, call);
                 call.callee.value = Value::Const(Constant::Global(intrinsics.declare(name, &call.ty)));
-                true
-            });
+            }
         }
     }
     module.functions.extend(intrinsics.added);
+    Ok(())
 }
 
 fn is_intrinsic(name: &str) -> bool {
@@ -79,7 +80,11 @@ fn drop_obsolete_argument(name: &str, call: &mut Call) {
 }
 
 /// Expands the groups among a function's or a call's attributes, and joins all that they say of memory.
-fn resolve(attributes: &mut Attributes, groups: &FxHashMap<Name, Attributes>) {
+fn resolve(
+    attributes: &mut Attributes,
+    groups: &FxHashMap<Name, Attributes>,
+    place: Place,
+) -> Result<(), Error> {
     let mut memory: Option<MemoryEffects> = None;
     for written in std::mem::take(attributes) {
         let members = match &written {
@@ -89,6 +94,10 @@ fn resolve(attributes: &mut Attributes, groups: &FxHashMap<Name, Attributes>) {
             }
             other => std::slice::from_ref(other),
         };
+        if attributes.len() + members.len() > limits::ATTRIBUTES {
+            let message = format!("this has more attributes than the limit of {}", limits::ATTRIBUTES);
+            return Err(Error { place, message });
+        }
         attributes.reserve_exact(members.len());
         for attribute in members {
             let claim = match attribute {
@@ -110,6 +119,7 @@ fn resolve(attributes: &mut Attributes, groups: &FxHashMap<Name, Attributes>) {
         }
     }
     attributes.extend(memory.map(Attribute::Memory));
+    Ok(())
 }
 
 /// The declarations that calls to intrinsics imply.

@@ -11,6 +11,7 @@ use irref_campaign::{Blame, Case, Finding, Recipe, Ruling, Toolchain, blame};
 use irref_ir::Syntax;
 use irref_report::{Document, Outcome, Report};
 use irref_semantics::{Options, Subject, Verdict};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub(super) struct Judge<'a> {
     pub args: &'a Args,
@@ -52,7 +53,15 @@ impl Judge<'_> {
         )
     }
 
+    /// A panic, whose message is on standard error, costs only this function its verdict.
     fn judge(&self, pair: &Pair) -> Result<Judgement> {
+        catch_unwind(AssertUnwindSafe(|| self.examine(pair))).unwrap_or_else(|_| {
+            Ok(Ruling::Verdict(Verdict::Inconclusive("irref panicked, which is a bug in irref".into()))
+                .into())
+        })
+    }
+
+    fn examine(&self, pair: &Pair) -> Result<Judgement> {
         let verdict = pair.check(self.options);
         let blame = self.blame(pair, &verdict)?;
         let (pair, verdict) = match &blame {
