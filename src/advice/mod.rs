@@ -4,11 +4,11 @@ mod edit;
 
 use edit::Edit;
 use irref_ir::Module;
-use irref_semantics::{Counterexample, Mismatch, Options, Subject, Verdict, check, replay};
+use irref_semantics::{Counterexample, Effort, Mismatch, Options, Subject, Verdict, check, replay};
 use std::time::{Duration, Instant};
 
 /// How long a failure may wait for its advice.
-const PATIENCE: Duration = Duration::from_secs(2);
+const PATIENCE: Duration = Duration::from_millis(500);
 
 /// A small set of flags or attributes to drop from the target, and of values to freeze in it, with which
 /// a rewrite that fails would hold.
@@ -25,7 +25,8 @@ pub fn repair(
     let deadline = Instant::now() + options.timeout.min(PATIENCE);
     let mut verdict = |edits: &[&Edit], is_full: bool| {
         let timeout = deadline.checked_duration_since(Instant::now())?;
-        let (target, options) = (draft.with(edits), Options { timeout: timeout / 2, ..options.clone() });
+        let (target, options) =
+            (draft.with(edits), Options { timeout, effort: Effort::Campaign, ..options.clone() });
         let replayed = replay(source, target, &counterexample.inputs, &options);
         let verdict = if is_full && replayed.counterexample().is_none() {
             check(source, target, &options)
@@ -60,7 +61,7 @@ fn describe(edits: &[&Edit], target: Subject, verdict: &Verdict) -> String {
             edit.describe(target.function)
         )
     };
-    let claim = if matches!(verdict, Verdict::Proved { .. }) { "holds" } else { "passes the test" };
+    let claim = if matches!(verdict, Verdict::Proved { .. }) { "holds" } else { "passes a brief test" };
     format!("the rewrite {claim} {}", edits.iter().map(phrase).collect::<Vec<_>>().join(" and "))
 }
 

@@ -76,3 +76,9 @@ impl Output {
         self.json().iter().map(verdict).collect::<Vec<_>>().join(", ")
     }
 }
+
+/// `TRYCMD=overwrite` writes the present output into the pages.
+#[test]
+fn the_manual_shows_what_its_commands_print() {
+    trycmd::TestCases::new().case("README.md").case("docs/checking.md");
+}

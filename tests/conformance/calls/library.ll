@@ -69,10 +69,16 @@ define i1 @is_less(i64 %length) {
   ret i1 %r
 }
 
-; run: @zeroed(7) -> {0}
-; run: @zeroed(8) -> {ub}
+; An allocation may fail.
+; run: @zeroed(7) -> {0, -1}
+; run: @zeroed(8) -> {ub, -1}
 define i8 @zeroed(i64 %i) {
   %p = call ptr @calloc(i64 2, i64 4)
+  %failed = icmp eq ptr %p, null
+  br i1 %failed, label %none, label %some
+none:
+  ret i8 -1
+some:
   %q = getelementptr i8, ptr %p, i64 %i
   %r = load i8, ptr %q
   call void @free(ptr %p)
@@ -87,7 +93,8 @@ define i8 @use_after_free() {
   ret i8 %r
 }
 
-; run: @free_twice() -> {ub}
+; It returns only if there was nothing to free.
+; run: @free_twice() -> {ub, void}
 define void @free_twice() {
   %p = call ptr @malloc(i64 1)
   call void @free(ptr %p)

@@ -2,7 +2,7 @@
 
 ; run: @sadd(127, 1) -> {{ i8 -128, i1 true }}
 ; run: @sadd(-1, 1) -> {{ i8 0, i1 false }}
-; run: @sadd(poison, 1) -> {{ i8 poison, i1 poison }}
+; run: @sadd(poison, 1) -> {poison}
 define { i8, i1 } @sadd(i8 %a, i8 %b) {
   %r = call { i8, i1 } @llvm.sadd.with.overflow.i8(i8 %a, i8 %b)
   ret { i8, i1 } %r

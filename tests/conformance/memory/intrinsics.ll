@@ -2,14 +2,14 @@
 ; "'llvm.ptrmask' Intrinsic".
 
 ; The two ranges are equal or apart.
-; run: @memcpy(2, 2) -> {0x02010201}
-; run: @memcpy(0, 4) -> {0x04030201}
-; run: @memcpy(1, 2) -> {ub}
-; run: @memcpy(4, 1) -> {ub}
-; run: @memcpy(100, 0) -> {0x04030201}
-; run: @memcpy(poison, 0) -> {0x04030201}
-; run: @memcpy(2, poison) -> {ub}
-define i32 @memcpy(i64 %to, i64 %length) {
+; run: @copy(2, 2) -> {0x02010201}
+; run: @copy(0, 4) -> {0x04030201}
+; run: @copy(1, 2) -> {ub}
+; run: @copy(4, 1) -> {ub}
+; run: @copy(100, 0) -> {0x04030201}
+; run: @copy(poison, 0) -> {0x04030201}
+; run: @copy(2, poison) -> {ub}
+define i32 @copy(i64 %to, i64 %length) {
   %p = alloca i32
   store i32 u0x04030201, ptr %p
   %q = getelementptr i8, ptr %p, i64 %to
@@ -18,9 +18,9 @@ define i32 @memcpy(i64 %to, i64 %length) {
   ret i32 %r
 }
 
-; run: @memmove(1, 3) -> {0x03020101}
-; run: @memmove(2, 3) -> {ub}
-define i32 @memmove(i64 %to, i64 %length) {
+; run: @move(1, 3) -> {0x03020101}
+; run: @move(2, 3) -> {ub}
+define i32 @move(i64 %to, i64 %length) {
   %p = alloca i32
   store i32 u0x04030201, ptr %p
   %q = getelementptr i8, ptr %p, i64 %to
@@ -29,11 +29,11 @@ define i32 @memmove(i64 %to, i64 %length) {
   ret i32 %r
 }
 
-; run: @memset(0x7f, 3) -> {0x007f7f7f}
-; run: @memset(poison, 1) -> {poison}
-; run: @memset(poison, 0) -> {0}
-; run: @memset(0, 5) -> {ub}
-define i32 @memset(i8 %byte, i64 %length) {
+; run: @fill(0x7f, 3) -> {0x007f7f7f}
+; run: @fill(poison, 1) -> {poison}
+; run: @fill(poison, 0) -> {0}
+; run: @fill(0, 5) -> {ub}
+define i32 @fill(i8 %byte, i64 %length) {
   %p = alloca i32
   store i32 0, ptr %p
   call void @llvm.memset.p0.i64(ptr %p, i8 %byte, i64 %length, i1 false)

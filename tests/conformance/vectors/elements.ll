@@ -43,7 +43,7 @@ define i8 @extract(i8 %i) {
 
 ; run: @insert(9, 1) -> {<i8 1, i8 9>}
 ; run: @insert(poison, 0) -> {<i8 poison, i8 2>}
-; run: @insert(9, 2) -> {<i8 poison, i8 poison>}
+; run: @insert(9, 2) -> {poison}
 define <2 x i8> @insert(i8 %x, i32 %i) {
   %r = insertelement <2 x i8> <i8 1, i8 2>, i8 %x, i32 %i
   ret <2 x i8> %r
