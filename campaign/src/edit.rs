@@ -78,7 +78,7 @@ pub fn integers(operand: &Operand) -> Vec<i128> {
 
 /// A reference to a metadata node with these items, which is added unless the module has it.
 pub fn node(module: &mut Module, items: Vec<Metadata>) -> Metadata {
-    let node = Node { distinct: false, kind: None, items, labels: Vec::new() };
+    let node = Node { distinct: false, kind: None, items, labels: Default::default() };
     let id = module.metadata.iter().find(|(_, known)| ***known == node).map(|(id, _)| *id);
     Metadata::Ref(id.unwrap_or_else(|| {
         let id = MetadataId(module.metadata.last_key_value().map_or(0, |(id, _)| id.0 + 1));

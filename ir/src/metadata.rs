@@ -28,7 +28,7 @@ pub struct Node {
     pub kind: Option<Name>,
     pub items: Vec<Metadata>,
     /// The field name of each item of a specialized node; empty where items have none.
-    pub labels: Vec<Name>,
+    pub labels: Arc<[Name]>,
 }
 
 impl Node {

@@ -29,7 +29,7 @@ use std::process::ExitCode;
 
 /// An executable semantics of LLVM IR that checks and fuzzes optimizers and code generators.
 #[derive(Parser)]
-#[command(name = "irref", version, after_help = Status::HELP)]
+#[command(name = "irref", version, defer = true, after_help = Status::HELP)]
 #[allow(clippy::large_enum_variant, reason = "there is one for each process")]
 enum Command {
     /// List every behaviour of a function on given arguments
@@ -99,8 +99,7 @@ impl Status {
 }
 
 pub fn main() -> ExitCode {
-    let command = Command::parse();
-    ExitCode::from(match parallel::on_deep_stack(|| command.execute()) {
+    ExitCode::from(match Command::parse().execute() {
         Ok(Status::Success) => 0,
         Ok(Status::Failure) => 1,
         Ok(Status::Undecided) => 3,

@@ -9,19 +9,8 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-/// The semantics recurses over calls and terms. Only the pages that are touched cost anything.
-pub(super) const STACK_BYTES: usize = 64 << 20;
-
-fn builder() -> thread::Builder {
-    thread::Builder::new().stack_size(STACK_BYTES)
-}
-
-pub(super) fn on_deep_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-    thread::scope(|scope| {
-        let worker = builder().spawn_scoped(scope, work).context("cannot start a thread")?;
-        worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
-}
+/// As much as the main thread usually has, so that the number of functions changes no verdict.
+pub(super) const STACK_BYTES: usize = 8 << 20;
 
 /// Does `work` on each item, on `jobs` threads or else one for each core, and hands the results to `take`
 /// in the order of the items. The bar shows only on a terminal.
@@ -49,7 +38,10 @@ pub fn for_each<T: Sync, R: Send>(
             let work = &work;
             // A worker stops once no one takes its results.
             let worker = move || claimed.all(|(index, item)| sender.send((index, work(item))).is_ok());
-            builder().spawn_scoped(scope, worker).context("cannot start a thread; try fewer --jobs")?;
+            thread::Builder::new()
+                .stack_size(STACK_BYTES)
+                .spawn_scoped(scope, worker)
+                .context("cannot start a thread; try fewer --jobs")?;
         }
         let (mut waiting, mut taken) = (BTreeMap::new(), 0);
         for (index, result) in results {

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use irref_ir::{Constant, Function, Global, Linkage, Module, Symbol, Type};
 use irref_report::{Document, Report, RunReport};
 use irref_semantics::{End, Options, Verdict};
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -39,12 +40,13 @@ impl Args {
     pub fn execute(self) -> Result<Status> {
         let timeout = self.timeout.unwrap_or(Duration::from_secs(60));
         let options = Options { dialect: self.dialect.dialect()?, timeout, ..Options::default() };
-        let mut document = input::document(&self.file, &self.llvm)?;
+        // The process ends next, and freeing a large module takes a third as long as reading it.
+        let mut document = ManuallyDrop::new(input::document(&self.file, &self.llvm)?);
         let function = self.function(&document)?;
         let name = function.name().clone();
         let arguments = if self.arguments.is_empty() && takes_command_line(function) {
             let count = function.params.len();
-            let words: Vec<_> = [&document.path].into_iter().chain(&self.words).collect();
+            let words = [std::slice::from_ref(&document.path), &self.words].concat();
             command_line(&mut document.module, &words)[..count].to_vec()
         } else {
             ensure!(
@@ -122,7 +124,7 @@ fn takes_command_line(function: &Function) -> bool {
 }
 
 /// Puts the words into the module's memory. Returns `argc`, `argv` and an empty `envp`.
-fn command_line(module: &mut Module, words: &[&String]) -> [Constant; 3] {
+fn command_line(module: &mut Module, words: &[String]) -> [Constant; 3] {
     let mut add = |element, len, initializer| {
         // The space keeps the name apart from any that a compiler writes.
         let name: irref_ir::Name = format!("command line {}", module.globals.len()).into();
@@ -137,9 +139,8 @@ fn command_line(module: &mut Module, words: &[&String]) -> [Constant; 3] {
         });
         Constant::Global(name)
     };
-    let mut string = |word: &&String| {
-        add(Type::Int(8), word.len() + 1, Constant::Bytes(word.bytes().chain([0]).collect()))
-    };
+    let mut string =
+        |word: &String| add(Type::Int(8), word.len() + 1, Constant::Bytes(word.bytes().chain([0]).collect()));
     let pointers = words.iter().map(&mut string).chain([Constant::Null]).collect();
     let argv = add(Type::PTR, words.len() + 1, Constant::Aggregate(pointers));
     [Constant::Int((words.len() as u64).into()), argv, add(Type::PTR, 1, Constant::Zero)]

@@ -1,7 +1,7 @@
 //! Reading attributes.
 
 use super::token::{Token, is_number};
-use super::{Parsed, Parser};
+use super::{Gathered, Parsed, Parser, exact};
 use crate::*;
 
 /// The keyword of the [`Attribute::Other`] that stands for `#7` until all groups have been read.
@@ -10,7 +10,11 @@ pub(super) const GROUP: &str = "#";
 impl Parser<'_> {
     /// The attributes of a parameter or a result.
     pub(super) fn attributes(&mut self) -> Parsed<Attributes> {
-        std::iter::from_fn(|| self.attribute().transpose()).collect()
+        let mut attributes = Gathered::new();
+        while let Some(attribute) = self.attribute()? {
+            attributes.push(attribute);
+        }
+        Ok(exact(attributes))
     }
 
     /// The attributes of a function or a call, which may name groups.
@@ -18,6 +22,7 @@ impl Parser<'_> {
         let mut attributes = self.attributes()?;
         while self.at(Token::Hash) && is_number(&self.cursor.slice()[1..]) {
             let number = &self.advance()[1..];
+            attributes.reserve_exact(usize::from(attributes.is_empty()));
             attributes.push(Attribute::Other(self.intern(GROUP), self.intern(number)));
             attributes.extend(self.attributes()?);
         }

@@ -78,19 +78,18 @@ impl Parser<'_> {
         let start = self.offset();
         let key =
             self.at(Token::Label).then(|| self.advance()).map(|label| Key::new(&label[..label.len() - 1]));
-        let mut block = Block { name: key.as_ref().and_then(Key::name), instructions: Vec::new() };
+        let name = key.as_ref().and_then(Key::name);
         self.define(key, Type::Label, start)?;
-        while block.terminator().is_none() {
+        while !self.instructions.last().is_some_and(|last| last.op.is_terminator()) {
             match self.cursor.token {
                 Token::Hash => self.debug_record()?,
                 Token::Label | Token::CloseBrace => {
                     return self.expected("a terminator such as `br` or `ret`");
                 }
-                _ => block.instructions.push(self.instruction()?),
+                _ => self.instruction().map(|instruction| self.instructions.push(instruction))?,
             }
         }
-        block.instructions.shrink_to_fit();
-        Ok(block)
+        Ok(Block { name, instructions: self.instructions.drain(..).collect() })
     }
 
     fn instruction(&mut self) -> Parsed<Instruction> {

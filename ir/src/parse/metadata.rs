@@ -1,11 +1,11 @@
 //! Reading metadata.
 
 use super::token::{Token, is_number, unquote};
-use super::{Parsed, Parser};
+use super::{Gathered, Parsed, Parser, exact};
 use crate::*;
 use std::sync::Arc;
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
     pub(super) fn metadata(&mut self) -> Parsed<Metadata> {
         if self.eat_word("null") {
             return Ok(Metadata::Null);
@@ -41,18 +41,27 @@ impl Parser<'_> {
         if kind.is_empty() {
             self.expect(Token::OpenBrace)?;
             let items = self.list(Token::CloseBrace, Self::metadata)?;
-            return Ok(Arc::new(Node { distinct, kind: None, items, labels: Vec::new() }));
+            return Ok(Arc::new(Node { distinct, kind: None, items, labels: Arc::default() }));
         }
         self.expect(Token::OpenParen)?;
-        let mut labels = Vec::new();
-        let items = self.list(Token::CloseParen, |p| {
+        let (mut labels, mut items) = (Gathered::new(), Gathered::new());
+        self.list(Token::CloseParen, |p| {
             if p.at(Token::Label) {
-                let label = p.advance().trim_end_matches(':');
-                labels.push(p.intern(label));
+                labels.push(p.advance().trim_end_matches(':'));
             }
-            p.field()
+            p.field().map(|item| items.push(item))
         })?;
-        Ok(Arc::new(Node { distinct, kind: Some(self.intern(kind)), items, labels }))
+        let labels = self.shared_labels(&labels);
+        Ok(Arc::new(Node { distinct, kind: Some(self.intern(kind)), items: exact(items), labels }))
+    }
+
+    /// Debug information is most of a module, and has only a few lists of fields.
+    fn shared_labels(&mut self, labels: &[&'a str]) -> Arc<[Name]> {
+        if let Some(shared) = self.label_lists.get(labels) {
+            return shared.clone();
+        }
+        let shared = labels.iter().map(|&label| label.into()).collect();
+        self.label_lists.entry(labels.into()).or_insert(shared).clone()
     }
 
     /// The value of a field of a specialized node.

@@ -80,6 +80,15 @@ impl std::str::FromStr for Type {
 /// The error is boxed to keep the results of the many small functions small.
 type Parsed<T> = Result<T, Box<Error>>;
 
+/// Where a list is gathered. Most are short, and so get to the heap once, at their exact size.
+type Gathered<T> = smallvec::SmallVec<[T; 12]>;
+
+fn exact<T>(mut items: Gathered<T>) -> Vec<T> {
+    let mut list = Vec::with_capacity(items.len());
+    list.extend(items.drain(..));
+    list
+}
+
 struct Parser<'a> {
     text: &'a str,
     cursor: token::Cursor<'a>,
@@ -89,10 +98,13 @@ struct Parser<'a> {
     /// Whether the text is a constant for [`parse_constant`].
     is_argument: bool,
     names: FxHashMap<Cow<'a, str>, Name>,
+    label_lists: FxHashMap<Box<[&'a str]>, std::sync::Arc<[Name]>>,
     layout: DataLayout,
     types: types::NamedTypes<'a>,
     links: module::Links<'a>,
     scope: scope::Scope<'a>,
+    /// Those of the block being read.
+    instructions: Vec<Instruction>,
 }
 
 impl<'a> Parser<'a> {
@@ -117,10 +129,12 @@ impl<'a> Parser<'a> {
             depth: 0,
             is_argument: false,
             names: FxHashMap::default(),
+            label_lists: FxHashMap::default(),
             layout: DataLayout::default(),
             types: Default::default(),
             links: Default::default(),
             scope: Default::default(),
+            instructions: Vec::new(),
         }
     }
 

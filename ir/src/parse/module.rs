@@ -6,6 +6,8 @@ use super::{Parsed, Parser, upgrade};
 use crate::print::Identifier;
 use crate::*;
 use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// What the parts of a module say of one another.
 #[derive(Default)]
@@ -14,6 +16,8 @@ pub(super) struct Links<'a> {
     symbols: FxHashMap<Name, u32>,
     /// Each use that came before its symbol, with its address space and offset.
     early_uses: Vec<(Name, u32, usize)>,
+    /// Each numbered node, with its offset.
+    nodes: Vec<(MetadataId, Arc<Node>, usize)>,
     pub metadata_uses: Vec<(MetadataId, u32)>,
     /// The labels of each function's blocks.
     pub labels: FxHashMap<Name, Vec<Key<'a>>>,
@@ -29,7 +33,8 @@ impl<'a> Parser<'a> {
         while !self.at(Token::End) {
             self.entity(&mut module)?;
         }
-        self.check_uses(&module)?;
+        self.check_uses()?;
+        module.metadata = self.numbered_nodes()?;
         if self.links.lacks_labels {
             // Constants are immutable, so the rare module that needs it is read again, with all labels known.
             let labels = std::mem::take(&mut self.links.labels);
@@ -113,9 +118,8 @@ impl<'a> Parser<'a> {
         let start = self.offset();
         if let Some(id) = self.metadata_id()? {
             self.expect(Token::Equals)?;
-            if module.metadata.insert(id, self.node()?).is_some() {
-                return self.fail_at(start, format!("`!{}` is defined twice", id.0));
-            }
+            let node = self.node()?;
+            self.links.nodes.push((id, node, start));
             return Ok(());
         }
         if self.cursor.slice() == "!" {
@@ -272,7 +276,7 @@ impl<'a> Parser<'a> {
         Ok(Constant::BlockAddress(function, BlockId(index as u32)))
     }
 
-    fn check_uses(&mut self, module: &Module) -> Parsed<()> {
+    fn check_uses(&mut self) -> Parsed<()> {
         for (name, space, offset) in std::mem::take(&mut self.links.early_uses) {
             let problem = match self.links.symbols.get(&name) {
                 Some(&actual) if actual == space => continue,
@@ -281,10 +285,27 @@ impl<'a> Parser<'a> {
             };
             return self.fail_at(offset, format!("`@{}` {problem}", Identifier(&name)));
         }
-        let defined: rustc_hash::FxHashSet<_> = module.metadata.keys().collect();
-        match self.links.metadata_uses.iter().find(|(id, _)| !defined.contains(id)) {
+        Ok(())
+    }
+
+    fn numbered_nodes(&mut self) -> Parsed<BTreeMap<MetadataId, Arc<Node>>> {
+        let mut nodes = std::mem::take(&mut self.links.nodes);
+        nodes.sort_by_key(|node| node.0);
+        if let Some([_, (id, _, offset)]) = nodes.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+            return self.fail_at(*offset, format!("`!{}` is defined twice", id.0));
+        }
+        // LLVM numbers the nodes from 0 without gaps.
+        let is_dense = nodes.last().is_none_or(|last| last.0.0 as usize == nodes.len() - 1);
+        let is_defined = |id: &MetadataId| {
+            if is_dense {
+                (id.0 as usize) < nodes.len()
+            } else {
+                nodes.binary_search_by_key(id, |node| node.0).is_ok()
+            }
+        };
+        match self.links.metadata_uses.iter().find(|(id, _)| !is_defined(id)) {
             Some(&(id, offset)) => self.fail_at(offset as usize, format!("`!{}` is not defined", id.0)),
-            None => Ok(()),
+            None => Ok(nodes.into_iter().map(|(id, node, _)| (id, node)).collect()),
         }
     }
 }

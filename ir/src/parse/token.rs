@@ -1,6 +1,6 @@
 //! Tokens, and the parser's steps over them.
 
-use super::{Parsed, Parser};
+use super::{Gathered, Parsed, Parser, exact};
 use crate::{Error, Name, Place};
 use logos::{FilterResult, Lexer, Logos};
 use std::borrow::Cow;
@@ -195,14 +195,14 @@ impl<'a> Parser<'a> {
         close: Token,
         mut item: impl FnMut(&mut Self) -> Parsed<T>,
     ) -> Parsed<Vec<T>> {
-        let mut items = Vec::new();
+        let mut items = Gathered::new();
         while !self.eat(close) {
             if !items.is_empty() && !self.eat(Token::Comma) {
                 return self.expected(&format!("`,` or {}", <&str>::from(close)));
             }
             items.push(item(self)?);
         }
-        Ok(items)
+        Ok(exact(items))
     }
 
     pub(super) fn parenthesized<T>(&mut self, rule: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {

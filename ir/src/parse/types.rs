@@ -1,7 +1,7 @@
 //! Reading types.
 
 use super::token::{Cursor, Token, is_number, unquote};
-use super::{Parsed, Parser};
+use super::{Gathered, Parsed, Parser, exact};
 use crate::*;
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
@@ -207,7 +207,7 @@ impl<'a> Parser<'a> {
         mut item: impl FnMut(&mut Self) -> Parsed<T>,
     ) -> Parsed<(Vec<T>, bool)> {
         self.expect(Token::OpenParen)?;
-        let (mut items, mut variadic) = (Vec::new(), false);
+        let (mut items, mut variadic) = (Gathered::new(), false);
         self.list(Token::CloseParen, |p| {
             if variadic {
                 return p.fail("nothing may follow `...`");
@@ -218,7 +218,7 @@ impl<'a> Parser<'a> {
             }
             Ok(())
         })?;
-        Ok((items, variadic))
+        Ok((exact(items), variadic))
     }
 
     pub(super) fn address_space(&mut self) -> Parsed<Option<u32>> {

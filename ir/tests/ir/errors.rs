@@ -42,6 +42,7 @@ fn names_that_are_missing_or_taken() {
     refused_in_body("store ptr blockaddress(@f, »%b), ptr %p", "has no block `%b`");
     refused("@g = global i8 0\ndeclare void »@g()", "defined twice");
     refused("%t = type {}\n»%t = type { i8 }", "defined twice");
+    refused("!5 = !{!5, »!4}", "`!4` is not defined");
     refused("!0 = !{}\n»!0 = !{}", "defined twice");
     refused("%a = type { %b }\n%b = type { [1 x »%a] }", "contains itself");
     refused("»@a = alias i8, ptr @b\n@b = alias i8, ptr @a", "leads to no object");
