@@ -1,8 +1,9 @@
 //! A module together with the text that it was read from.
 
+use crate::behaviour::counted;
 use crate::diagnostic::{Diagnostic, Mark, Style};
 use irref_ir::{Instruction, Metadata, Module, Node, Place, Syntax};
-use irref_semantics::Location;
+use irref_semantics::{Behaviour, Location};
 
 #[derive(Clone, Debug)]
 pub struct Document {
@@ -50,8 +51,24 @@ impl Document {
         self.instruction(at).map(|instruction| instruction.place)
     }
 
-    /// One line for the call at `at`, or with debug information one for each function inlined there.
-    pub(crate) fn frames(&self, at: &Location) -> Vec<String> {
+    /// Where a behaviour ended in UB or a trap, then the calls that led there. The middle of a deep stack is
+    /// left out.
+    pub(crate) fn trace(&self, behaviour: &Behaviour) -> Vec<String> {
+        const AT_EACH_END: usize = 16;
+        let stack: Vec<_> =
+            behaviour.notes.iter().take(1).map(|note| &note.at).chain(&behaviour.stack).collect();
+        let frames = |calls: &[&Location]| calls.iter().flat_map(|at| self.frames(at)).collect::<Vec<_>>();
+        match stack.len().saturating_sub(2 * AT_EACH_END) {
+            0 => frames(&stack),
+            hidden => {
+                let gap = vec![format!("... {}", counted(hidden, "more call"))];
+                [frames(&stack[..AT_EACH_END]), gap, frames(&stack[AT_EACH_END + hidden..])].concat()
+            }
+        }
+    }
+
+    /// One line for the instruction, or with debug information one for each function inlined there.
+    fn frames(&self, at: &Location) -> Vec<String> {
         let text = |node: &Node, label| match node.field(label) {
             Some(Metadata::Text(text) | Metadata::Word(text)) => Some(text.clone()),
             _ => None,

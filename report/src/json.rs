@@ -76,8 +76,8 @@ impl RunReport<'_> {
     pub fn json(&self) -> Value {
         let with_stack = |it: &Behaviour| {
             let mut object = behaviour(it);
-            if !it.stack.is_empty() {
-                object["stack"] = self.stack(it).into();
+            if !it.notes.is_empty() {
+                object["stack"] = self.document.trace(it).into();
             }
             object
         };

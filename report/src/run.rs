@@ -48,7 +48,7 @@ impl RunReport<'_> {
         let marks = labels.filter_map(|(note, label)| {
             Some(Mark { path, text, place: self.document.place(&note.at)?, label })
         });
-        let frames = self.stack(behaviour);
+        let frames = self.document.trace(behaviour);
         let says_more = frames.len() > 1 || frames.iter().any(|frame| !frame.starts_with('@'));
         let notes = says_more.then(|| ("stack", frames.join("\n"))).into_iter().collect();
         Some(Diagnostic {
@@ -56,20 +56,6 @@ impl RunReport<'_> {
             marks: marks.collect(),
             notes,
         })
-    }
-
-    /// The running calls, innermost first. The middle of a deep stack is left out.
-    pub(crate) fn stack(&self, behaviour: &Behaviour) -> Vec<String> {
-        const AT_EACH_END: usize = 16;
-        let frames = |calls: &[_]| calls.iter().flat_map(|at| self.document.frames(at)).collect::<Vec<_>>();
-        let stack = &behaviour.stack;
-        match stack.len().saturating_sub(2 * AT_EACH_END) {
-            0 => frames(stack),
-            hidden => {
-                let gap = vec![format!("... {}", counted(hidden, "more call"))];
-                [frames(&stack[..AT_EACH_END]), gap, frames(&stack[AT_EACH_END + hidden..])].concat()
-            }
-        }
     }
 }
 

@@ -135,11 +135,8 @@ impl<'a> Report<'a> {
             add("source", describe_set(source) + &in_source);
             add("target", describe(target) + &in_target);
         }
-        if let Some(document) = self.target.filter(|_| target.stack.len() > 1) {
-            add(
-                "stack",
-                target.stack.iter().flat_map(|at| document.frames(at)).collect::<Vec<_>>().join("\n"),
-            );
+        if let Some(document) = self.target.filter(|_| !target.stack.is_empty()) {
+            add("stack", document.trace(target).join("\n"));
         }
         add(
             "callee",

@@ -19,7 +19,7 @@ use strum::VariantArray;
 const HANG: Duration = Duration::from_secs(2);
 
 #[derive(Parser, Clone)]
-#[command(next_help_heading = "Aim", about = None, long_about = None)]
+#[command(next_help_heading = "Aim")]
 #[command(mut_arg("timeout", |arg| arg.help("The budget for each function [default: 1]")))]
 #[group(skip)]
 pub struct AimArgs {

@@ -1,4 +1,6 @@
 //! The options that several commands share.
+//!
+//! The structs have no doc comments, since clap would show one as the summary of each command that uses it.
 
 use super::input;
 use crate::SolverCommand;
@@ -45,7 +47,6 @@ pub fn set(dialect: &mut Dialect, setting: &str) -> Result<()> {
     Ok(dialect.set(rule.trim(), value.trim())?)
 }
 
-/// How a function is judged.
 #[derive(clap::Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Rules")]
 pub struct SemanticsArgs {
@@ -103,7 +104,6 @@ impl LlvmArgs {
     }
 }
 
-/// The optimizer on trial.
 #[derive(clap::Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Compiler")]
 pub struct CompilerArgs {

@@ -80,3 +80,10 @@ fn opt_reads_bitcode_and_is_traced() {
     );
     assert_eq!(output.exits(0).says("opt-22 (LLVM 22").verdicts(), "zero proved, both proved");
 }
+
+#[test]
+fn a_source_with_only_a_triple_is_read_under_that_targets_layout() {
+    let text = "target triple = \"x86_64-unknown-linux-gnu\"
+        define ptr @f(ptr %p) { %r = getelementptr { i8, i64 }, ptr %p, i64 0, i32 1  ret ptr %r }";
+    Folder::with(&[("f.ll", text)]).irref("check f.ll --passes instcombine").exits(0);
+}

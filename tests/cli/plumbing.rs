@@ -93,3 +93,14 @@ fn the_doctor_sees_the_default_llvm_and_the_host() {
 fn completions_know_the_options() {
     Folder::with(&[]).irref("completions zsh").exits(0).says("--each-pass");
 }
+
+#[test]
+fn each_command_opens_its_help_with_its_own_summary() {
+    let folder = Folder::with(&[]);
+    let overview = folder.irref("--help").stdout;
+    let commands = overview.lines().skip_while(|line| *line != "Commands:").skip(1);
+    for (name, summary) in commands.map_while(|line| line.trim().split_once(' ')).filter(|it| it.0 != "help")
+    {
+        assert_eq!(folder.irref(&format!("{name} -h")).exits(0).stdout.lines().next(), Some(summary.trim()));
+    }
+}

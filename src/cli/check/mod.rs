@@ -9,6 +9,7 @@ use super::verdicts::{VerdictArgs, Verdicts};
 use super::{Status, input};
 use crate::Pair;
 use anyhow::{Context, Result, anyhow, ensure};
+use irref_ir::Module;
 use irref_report::Document;
 use irref_semantics::Options;
 use judge::Judge;
@@ -82,6 +83,13 @@ fn widths(text: &str) -> Result<RangeInclusive<u32>> {
         .with_context(|| format!("expected widths from 1 to {WIDEST}, such as 1-8,32"))
 }
 
+/// LLVM takes a missing data layout from the triple. So a target that has gained one was made under it.
+fn adopt_layout(source: &mut Module, target: &Module) {
+    if source.data_layout.is_none() && source.triple.is_some() {
+        source.data_layout.clone_from(&target.data_layout);
+    }
+}
+
 impl Args {
     pub fn execute(self) -> Result<Status> {
         ensure!(
@@ -102,6 +110,7 @@ impl Args {
         if is_paired || !is_compiled && !Pair::within(&source.module).is_empty() {
             let other =
                 self.target.as_ref().map(|path| input::document(path, &self.compiler.library)).transpose()?;
+            other.iter().for_each(|target| adopt_layout(&mut source.module, &target.module));
             let pairs = self.given_pairs(&source, other.as_ref())?;
             let judge = Judge { args: &self, options: &options, toolchain: &toolchain, compiler: None };
             judge.pairs(&pairs, &source, other.as_ref().unwrap_or(&source), &mut verdicts)?;

@@ -1,6 +1,6 @@
 //! Making the target with an optimizer.
 
-use super::{Args, Judge};
+use super::{Args, Judge, adopt_layout};
 use crate::cli::verdicts::Verdicts;
 use crate::cli::{console, input, parallel};
 use crate::{Pair, lit};
@@ -66,8 +66,7 @@ impl Judge<'_> {
         let path = format!("{} after {}", source.path, optimizer.name());
         let error = match optimizer.optimize(&source.module) {
             Ok(module) => {
-                // LLVM takes a missing data layout from the triple, and has read the source under that one.
-                source.module.data_layout = source.module.data_layout.take().or(module.data_layout.clone());
+                adopt_layout(&mut source.module, &module);
                 let target = Document::printed(path, &module, Syntax::LATEST)?;
                 return self.pairs(&self.args.namesakes(source, &target)?, source, &target, verdicts);
             }
