@@ -4,7 +4,7 @@ use crate::abi::Signature;
 use crate::object::unescaped;
 use crate::runtime::Import;
 use crate::{Backend, Target, adapter};
-use irref_ir::{Alias, Attribute, Call, Constant, Function, Linkage, Module, Name, Symbol, Type, Value};
+use irref_ir::{Alias, Attribute, Call, Constant, Function, Linkage, Module, Name, Op, Symbol, Type, Value};
 use rustc_hash::FxHashMap;
 
 /// A symbol of the object that stands for a function of the source, and how values are passed to it.
@@ -63,6 +63,10 @@ fn obstacle(target: Target, module: &Module, function: &Function) -> Option<Stri
     }
     if !function.is_declaration() && function.attributes.iter().any(flushes_denormals) {
         return Some("machine code that flushes denormals".into());
+    }
+    // LangRef, "'va_arg' Instruction": not every target supports it. On AArch64, only Darwin does.
+    if target == Target::AArch64 && function.instructions().any(|it| matches!(it.op, Op::VaArg { .. })) {
+        return Some(format!("`va_arg` on {target}"));
     }
     // The code for an intrinsic may call the library function of its name, and would get this one.
     let intrinsic = intrinsic?;
