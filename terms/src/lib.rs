@@ -36,7 +36,7 @@ pub use float::{Format, Rounding};
 pub use lanes::{Counts, InstructionSet, Values, count_models, sample};
 pub use model::Model;
 pub use num_bigint::BigUint;
-pub use quantified::{Query, solve_query};
+pub use quantified::{Query, pair_off, solve_query};
 pub use shrink::{simplify_model, simplify_query_model};
 pub use smtlib::Solver;
 pub use solve::{Answer, Budget, solve};

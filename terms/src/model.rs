@@ -98,7 +98,16 @@ impl Model {
     }
 }
 
-pub(crate) fn same_widths(a: &[Term], b: &[Term]) -> bool {
+/// That those of the applications which are of one function to equal arguments have equal results.
+pub(crate) fn congruence(applied: &[Term]) -> Term {
+    let pairs = applied.iter().enumerate().flat_map(|(i, &a)| applied[..i].iter().map(move |&b| (a, b)));
+    Term::all(pairs.filter(|(a, b)| a.op() == b.op()).filter_map(|(a, b)| {
+        let (x, y) = (a.node().arguments(), b.node().arguments());
+        same_widths(&x, &y).then(|| all_equal(&x, &y).implies(a.equals(b)))
+    }))
+}
+
+fn same_widths(a: &[Term], b: &[Term]) -> bool {
     a.iter().map(|term| term.width()).eq(b.iter().map(|term| term.width()))
 }
 

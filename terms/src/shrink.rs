@@ -32,7 +32,7 @@ pub fn simplify_query_model(query: &Query, model: Model, budget: &Budget) -> Mod
     let is_outer = |&input: &usize| !query.inner.iter().flatten().any(|&v| v == tape.steps[input].term);
     let inputs = tape.inputs.iter().copied().filter(is_outer).map(|step| Input::new(&tape, step)).collect();
     let mut effort = Effort::new(budget);
-    effort.samples = effort.samples.min(1024);
+    effort.samples = effort.samples.min(512);
     let batch = Batch::new(&tape, LANES);
     let mut shrinker = Shrinker { query, tape, root, inputs, batch, model, effort, refusals: 0, work: 0 };
     shrinker.clear_flags();
@@ -112,7 +112,8 @@ impl Shrinker {
         for wanted in all.into_iter().chain(set).take(8) {
             if self.model.eval(wanted).is_false() {
                 let stricter = Query { goal: self.query.goal & kept & wanted, ..self.query.clone() };
-                let Answer::Sat(model) = self.effort.capped(LIMIT, |effort| stricter.decide(effort)) else {
+                let Answer::Sat(model) = self.effort.capped(LIMIT / 16, |effort| stricter.decide(effort))
+                else {
                     continue;
                 };
                 self.model = model;

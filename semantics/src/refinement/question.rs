@@ -6,7 +6,7 @@ use crate::Dialect;
 use crate::choice::{Choice, Choices, Chosen};
 use crate::machine::Outcome;
 use crate::world::disjoint;
-use irref_terms::{Hint, Query, Term, substitute, substitute_undef, variables};
+use irref_terms::{Hint, Query, Term, pair_off, substitute, substitute_undef, variables};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The work that comparing two outcomes may take.
@@ -43,7 +43,7 @@ impl Question {
             return Some(Question { query: (assumed & unexplained).into(), violations, assumed });
         }
         let mut guesser = Guesser { chosen: &chosen, theirs, ghosts: FxHashMap::default() };
-        let guesses = guesser.guesses(&flows);
+        let guesses = guesser.guesses(&flows, (source.record.ub(), target.record.ub()));
         let room = guesser.room(source, target, laid_out);
         let (last, first): (Vec<_>, Vec<_>) =
             chosen.iter().map(|it| it.variable).partition(|it| it.has_undef());
@@ -93,7 +93,7 @@ struct Guesser<'c> {
 }
 
 impl Guesser<'_> {
-    fn guesses(&mut self, flows: &[(Term, Term)]) -> Vec<Guess> {
+    fn guesses(&mut self, flows: &[(Term, Term)], ub: (Term, Term)) -> Vec<Guess> {
         let addresses = self.chosen.iter().filter(|it| it.why == Choice::Address);
         self.ghosts =
             addresses.map(|it| (it.variable, Term::variable(it.variable.width(), Hint::Address))).collect();
@@ -139,7 +139,23 @@ impl Guesser<'_> {
                 .or(twin_of.get(&ours.variable))
                 .copied()
         });
-        let mut guesses = vec![twins, followed, self.guess(|_, _| None)];
+        let mut guesses = Vec::new();
+        // Where an undef is used more than once, only the place of a use tells which of the target's it is.
+        let uses = |choices: &[Chosen]| {
+            choices.iter().filter(|it| matches!(it.why, Choice::UndefArgument(_) | Choice::Undef)).count()
+        };
+        if uses(self.chosen) > 1 && uses(&theirs) > 1 {
+            let usual =
+                |choices: &[Chosen]| choices.iter().map(|it| (it.variable, it.usual)).collect::<Vec<_>>();
+            for placed in pair_off(&[flows, &[ub]].concat(), &usual(self.chosen), &usual(&theirs)) {
+                let placed = FxHashMap::from_iter(placed);
+                guesses.push(self.guess(|ours, _| {
+                    let by_place = placed.get(&ours.variable).filter(|_| ours.why != Choice::Address);
+                    by_place.or(twin_of.get(&ours.variable)).copied()
+                }));
+            }
+        }
+        guesses.extend([twins, followed, self.guess(|_, _| None)]);
         guesses.dedup();
         guesses
     }

@@ -5,9 +5,13 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::sum::{Monomial, Sum, Unknown};
-use crate::Term;
 use crate::facts::WIDEST;
+use crate::model::congruence;
 use crate::node::Op;
+use crate::solve::conjuncts;
+use crate::{Hint, Term};
+
+const MAX_CONGRUENCES: usize = 16;
 
 #[derive(Clone, Debug)]
 pub(super) enum Formula {
@@ -71,6 +75,19 @@ impl Encoder {
     fn unknown(&mut self) -> Option<Sum> {
         self.unknowns = self.unknowns.checked_add(1)?;
         Some(Monomial::of(self.unknowns).into())
+    }
+
+    /// Adds that the applications met so far agree where their arguments do, if they are few.
+    pub fn add_congruence(&mut self) {
+        let mut applied: Vec<Term> =
+            self.values.keys().map(|key| key.0).filter(|term| matches!(term.op(), Op::Apply(_))).collect();
+        applied.sort_unstable();
+        applied.dedup();
+        let instances = conjuncts(congruence(&applied));
+        for &instance in if instances.len() <= MAX_CONGRUENCES { &instances[..] } else { &[] } {
+            let formula = self.formula(instance, true);
+            self.definitions.push(formula);
+        }
     }
 
     /// A formula that holds wherever the boolean `term` is `truth`.
@@ -137,6 +154,7 @@ impl Encoder {
         let own = match term.op() {
             _ if term.width() == 1 => false,
             Op::SDiv | Op::SRem | Op::AShr | Op::SExt => true,
+            _ if matches!(term.hint(), Hint::Address | Hint::Size | Hint::Below(_)) => false,
             Op::UDiv | Op::URem | Op::LShr | Op::ZExt | Op::And | Op::Or | Op::Xor => false,
             _ => self.signed,
         };
@@ -245,6 +263,7 @@ impl Encoder {
                 let fits = match (op, signed) {
                     (Op::Mul, true) => a.smul_overflows(b).is_false(),
                     (Op::Mul, false) => a.umul_overflows(b).is_false(),
+                    (Op::Add, true) => a.sadd_overflows(b).is_false(),
                     _ => false,
                 };
                 // Any congruent constant will do before a wrap, and the signed one is the smallest.

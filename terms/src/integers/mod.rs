@@ -21,18 +21,26 @@ use crate::node::Op;
 use crate::solve::{CONFLICT_COST, Effort};
 
 /// The most steps that a goal may have. This also bounds the depth of the recursion.
-const MAX_STEPS: usize = 160;
+const MAX_STEPS: usize = 400;
 /// About how many nanoseconds one unit of work takes.
 const WORK_COST: f64 = 100.0;
 /// How many splits on the sign of a factor one case may have.
 const MAX_GUESSES: u32 = 6;
+
+/// Whether the tape has products or quotients.
+pub(crate) fn is_nonlinear(tape: &Tape) -> bool {
+    use Op::*;
+    tape.steps
+        .iter()
+        .any(|step| matches!(step.op, Mul | UDiv | URem | SDiv | SRem | UMulOverflows | SMulOverflows))
+}
 
 /// Whether `goal`, which is on `tape`, is shown never to hold.
 pub(crate) fn refutes(goal: Term, tape: &Tape, effort: &mut Effort) -> bool {
     let count = |ops: &[Op]| tape.steps.iter().filter(|step| ops.contains(&step.op)).count();
     let (signed, unsigned) =
         (count(&[Op::SDiv, Op::SRem, Op::SMulOverflows]), count(&[Op::UDiv, Op::URem, Op::UMulOverflows]));
-    if tape.steps.len() > MAX_STEPS || signed + unsigned + count(&[Op::Mul]) == 0 {
+    if tape.steps.len() > MAX_STEPS || signed + unsigned + count(&[Op::Mul, Op::Add, Op::Sub]) == 0 {
         return false;
     }
     let signed =
@@ -41,6 +49,7 @@ pub(crate) fn refutes(goal: Term, tape: &Tape, effort: &mut Effort) -> bool {
         let mut encoder = Encoder::new(signed);
         let goal = encoder.formula(goal, true);
         encoder.definitions.insert(0, goal);
+        encoder.add_congruence();
         let limit = (effort.conflicts as f64 * CONFLICT_COST / WORK_COST) as u64;
         let mut search = Search { work: 0, limit, effort };
         let outcome = search.explore(Case::default(), &Formula::All(encoder.definitions.into()), 0);

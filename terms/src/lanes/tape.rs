@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use crate::Term;
 use crate::float::FloatOp;
-use crate::model::{all_equal, same_widths};
+use crate::model::congruence;
 use crate::node::{Node, Op};
 use crate::walk::subterms;
 
@@ -100,13 +100,8 @@ impl Tape {
 
     /// That applications of one function to equal arguments have equal results.
     pub fn congruence(&self) -> Term {
-        let applied = self.inputs.iter().map(|&input| &self.steps[input]);
-        let applied: Vec<&Step> = applied.filter(|step| matches!(step.op, Op::Apply(_))).collect();
-        let pairs = applied.iter().enumerate().flat_map(|(i, a)| applied[..i].iter().map(move |b| (a, b)));
-        Term::all(pairs.filter(|(a, b)| a.op == b.op).filter_map(|(a, b)| {
-            let (x, y) = (a.term.node().arguments(), b.term.node().arguments());
-            same_widths(&x, &y).then(|| all_equal(&x, &y).implies(a.term.equals(b.term)))
-        }))
+        let inputs = self.inputs.iter().map(|&input| self.steps[input].term);
+        congruence(&inputs.filter(|input| !input.is_variable()).collect::<Vec<_>>())
     }
 
     pub fn input_bits(&self) -> u64 {

@@ -19,9 +19,9 @@ use crate::{Model, Term, substitute};
 const OFFERS: usize = 32;
 /// How many operations are run backwards for one variable.
 const REACH: usize = 200;
-/// About how many nanoseconds one generalization may take.
-const MAX_COST: f64 = 2e7;
-/// The same for each sample of the budget, so that a small budget is soon spent.
+/// About how many nanoseconds the generalization of the first round may take. Later ones get more.
+const FIRST_COST: f64 = 5e5;
+/// The most that any may take for each sample of the budget, so that a small budget is soon spent.
 const COST_PER_SAMPLE: f64 = 1e3;
 
 /// Instances of the first block of `query` that together rule out `candidate`, as `answer` does.
@@ -30,9 +30,11 @@ pub(super) fn generalize(
     relaxed: &Query,
     candidate: &Model,
     answer: Instance,
+    round: u32,
     effort: &mut Effort,
 ) -> Vec<Instance> {
     let mut trial = Trial::new(query, relaxed, candidate, effort);
+    let allowance = (FIRST_COST * f64::from(1 << round.min(6))).min(COST_PER_SAMPLE * effort.samples as f64);
     let mut starts = query.guessed(0);
     for &term in query.pool.iter().filter(|&&term| trial.is_outer(term)).take(OFFERS) {
         starts.push(
@@ -40,9 +42,9 @@ pub(super) fn generalize(
         );
     }
     let hinted = starts.into_iter().max_by_key(|start| trial.adopt(start));
-    let mut best = trial.improve(answer.clone(), effort);
+    let mut best = trial.improve(answer.clone(), allowance, effort);
     if let Some(start) = hinted.filter(|_| best.0 < trial.perfect) {
-        best = best.max(trial.improve(start, effort));
+        best = best.max(trial.improve(start, allowance, effort));
     }
     effort.charge(trial.cost);
     let general = best.1;
@@ -151,15 +153,13 @@ impl<'a> Trial<'a> {
     }
 
     /// Changes one variable at a time for as long as that raises the score.
-    fn improve(&mut self, mut instance: Instance, effort: &Effort) -> (u64, Instance) {
+    fn improve(&mut self, mut instance: Instance, allowance: f64, effort: &Effort) -> (u64, Instance) {
+        let limit = self.cost + allowance;
         let mut best = self.adopt(&instance);
         for _ in 0..3 {
             let before = best;
             for index in 0..instance.len() {
-                if best == self.perfect
-                    || self.cost > MAX_COST.min(COST_PER_SAMPLE * effort.samples as f64)
-                    || effort.is_late()
-                {
+                if best == self.perfect || self.cost > limit || effort.is_late() {
                     break;
                 }
                 let (offers, place) = (self.offers(&instance, index), self.place(index));

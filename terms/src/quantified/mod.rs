@@ -3,10 +3,12 @@
 mod generalize;
 #[cfg(test)]
 mod tests;
+mod twins;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::generalize::generalize;
+pub use self::twins::pair_off;
 use crate::solve::{CONFLICT_COST, Effort, decide};
 use crate::{Answer, Budget, Model, Term, smtlib, substitute, variables};
 
@@ -15,7 +17,10 @@ const SMALL_BLOCK: u32 = 3;
 /// After this many rounds, a block of up to twice as many bits as [`SMALL_BLOCK`] and two is spelled out.
 const PATIENCE: u32 = 6;
 /// The most rounds that there are without the solver.
-const LANE_ROUNDS: u32 = 12;
+const LANE_ROUNDS: u32 = 5;
+/// How many instances are tried alone in a round, and the conflicts that each may take.
+const MAX_UNTRIED: usize = 3;
+const ALONE_CONFLICTS: u64 = 10_000;
 /// How many candidates may stay undecided.
 const MAX_DOUBTS: u32 = 4;
 
@@ -136,14 +141,45 @@ impl Query {
 
     /// A query that this one implies: its guesses in place of its first block.
     pub(crate) fn relaxed(&self) -> Self {
+        self.instantiated(&self.first_instances())
+    }
+
+    fn first_instances(&self) -> Vec<Instance> {
+        let guessed = self.guessed(0);
+        if guessed.is_empty() {
+            vec![self.inner[0].iter().map(|variable| variable.like(0)).collect()]
+        } else {
+            guessed
+        }
+    }
+
+    fn instantiated(&self, instances: &[Instance]) -> Self {
         let mut relaxed =
             Self { inner: vec![Vec::new(); self.inner.len().saturating_sub(2)], ..Term::TRUE.into() };
-        let mut instances = self.guessed(0);
-        if instances.is_empty() {
-            instances.push(self.inner[0].iter().map(|variable| variable.like(0)).collect());
-        }
         instances.iter().for_each(|instance| self.instantiate(instance, &mut relaxed));
         relaxed
+    }
+
+    /// Decides `relaxed`, of which `untried` are some instances. One instance is often enough for a proof,
+    /// and the others then only slow it down.
+    fn candidate(&self, relaxed: &Self, untried: &mut Vec<Instance>, effort: &mut Effort) -> Answer {
+        if !untried.is_empty() && relaxed.inner.iter().all(Vec::is_empty) {
+            if let answer @ (Answer::Sat(_) | Answer::Unsat) =
+                effort.capped(0, |effort| relaxed.decide(effort))
+            {
+                return answer;
+            }
+            for instance in std::mem::take(untried) {
+                let alone = self.instantiated(&[instance]);
+                match effort.capped(ALONE_CONFLICTS, |effort| alone.decide(effort)) {
+                    Answer::Unsat => return Answer::Unsat,
+                    Answer::Sat(model) if model.eval(relaxed.goal).is_true() => return Answer::Sat(model),
+                    Answer::Sat(_) => {}
+                    Answer::Unknown => break,
+                }
+            }
+        }
+        relaxed.decide(effort)
     }
 
     /// Adds to `relaxed` what this query asks of one value of its first block.
@@ -172,7 +208,11 @@ impl Query {
     }
 
     fn alternate(&self, effort: &mut Effort) -> Answer {
-        let mut relaxed = self.relaxed();
+        let mut untried = self.first_instances();
+        let mut relaxed = self.instantiated(&untried);
+        if untried.len() == 1 {
+            untried.clear();
+        }
         let (mut doubts, mut patience) = (0, 2_000);
         let lane_rounds = (effort.samples / 64).clamp(2, LANE_ROUNDS.into()) as u32;
         for round in 0.. {
@@ -185,7 +225,7 @@ impl Query {
                 instances.iter().for_each(|instance| self.instantiate(instance, &mut relaxed));
                 return relaxed.decide(effort);
             }
-            let candidate = match relaxed.decide(effort) {
+            let candidate = match self.candidate(&relaxed, &mut untried, effort) {
                 Answer::Sat(candidate) => candidate,
                 answer => return answer,
             };
@@ -194,8 +234,12 @@ impl Query {
                 Answer::Unsat => return Answer::Sat(candidate),
                 Answer::Sat(answer) => {
                     let values = self.inner[0].iter().map(|&variable| answer.eval(variable)).collect();
-                    for instance in generalize(self, &relaxed, &candidate, values, effort) {
+                    for instance in generalize(self, &relaxed, &candidate, values, round, effort) {
                         self.instantiate(&instance, &mut relaxed);
+                        if !instance.iter().all(|value| value.is_const()) {
+                            untried.insert(0, instance);
+                            untried.truncate(MAX_UNTRIED);
+                        }
                     }
                 }
                 Answer::Unknown => (doubts, patience) = (doubts + 1, patience.saturating_mul(4)),

@@ -63,3 +63,24 @@ fn undef_is_more_than_any_frozen_value() {
     let goal = (frozen + source).differs(target);
     assert!(matches!(answer(goal, &[&[frozen], &[target], &[source]]), Answer::Unsat));
 }
+
+#[test]
+fn each_use_of_undef_finds_its_twin() {
+    let [x, y] = [(); 2].map(|()| Term::variable(64, Hint::Int));
+    let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+    let look = |choices: &mut Vec<(Term, Term)>, usual: Term| {
+        choices.push((Term::undef(64), usual));
+        choices[choices.len() - 1].0
+    };
+    let product = |choices: &mut Vec<_>| look(choices, x) * look(choices, y);
+    let [p, q, r] = [(); 3].map(|()| product(&mut ours));
+    let [s, t, u] = [(); 3].map(|()| product(&mut theirs));
+    let source = (p + look(&mut ours, x) - look(&mut ours, x)).ult(q).select(r, x);
+    let target = t.ugt(u).select(s, x);
+    let is_right = |guess: &Vec<(Term, Term)>| {
+        let mut source = [source];
+        substitute(&mut source, |variable| guess.iter().find(|pair| pair.0 == variable).map(|pair| pair.1));
+        source[0] == target
+    };
+    assert!(crate::pair_off(&[(source, target)], &ours, &theirs).iter().any(is_right));
+}

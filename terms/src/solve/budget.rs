@@ -28,6 +28,11 @@ impl Budget {
 /// About how many nanoseconds one conflict takes: the rate of exchange between the solver and the lanes.
 pub(crate) const CONFLICT_COST: f64 = 20_000.0;
 
+/// About how many nanoseconds one sample takes.
+const SAMPLE_COST: f64 = 2_000.0;
+/// How many inputs are sampled before any proof is tried.
+pub(super) const FIRST_SAMPLES: u64 = 192;
+
 /// What is left of a [`Budget`].
 #[derive(Clone)]
 pub(crate) struct Effort {
@@ -63,10 +68,15 @@ impl Effort {
         self.seed
     }
 
-    /// Runs `work` without the external solver and on at most `conflicts`, and charges what it spends.
+    /// Runs `work` without the external solver and on at most `conflicts` and as many samples as those are worth.
+    /// Charges what it spends.
     pub fn capped<R>(&mut self, conflicts: u64, work: impl FnOnce(&mut Self) -> R) -> R {
         let granted = conflicts.min(self.conflicts);
         let mut part = Self { conflicts: granted, external: None, seed: self.next_seed(), ..*self };
+        if conflicts < u64::MAX {
+            let worth = (granted as f64 * CONFLICT_COST / SAMPLE_COST) as u64;
+            part.samples = part.samples.min(worth.max(FIRST_SAMPLES));
+        }
         let result = work(&mut part);
         self.conflicts -= granted - part.conflicts;
         result

@@ -3,11 +3,13 @@
 //! A refinement goal reads "the source is defined, and the target is not or differs". What the source's
 //! definedness says, such as that a sum does not overflow, is what makes the two sides' terms equal.
 
+use std::cmp::Reverse;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::equivalence::Prover;
 use super::signatures::Signatures;
-use super::{Answer, Effort, decide_whole};
+use super::{Answer, Effort, FIRST_LIMIT, decide_whole};
 use crate::lanes::Sampler;
 use crate::node::Op;
 use crate::walk::{Images, reachable, subterms};
@@ -18,7 +20,13 @@ const MAX_CASES: usize = 64;
 /// The most terms that all cases may hold together, since each is swept on its own.
 const MAX_TERMS: usize = 30_000;
 
+/// How many conditions are tried for halving a case.
+const MAX_CONDITIONS: usize = 6;
+/// How many guesses of one sweep may turn out wrong, in the first round that takes all the facts into account.
+const MAX_MISSES: u64 = 6;
+
 /// Stands for the conjunction of its facts and its claim.
+#[derive(Clone)]
 pub(super) struct Case {
     facts: Vec<Term>,
     claim: Term,
@@ -99,7 +107,8 @@ impl Case {
         if effort.is_spent() || self.is_too_large {
             return Answer::Unknown;
         }
-        self.rewrite(|_, _, _| None);
+        // A second pass spreads the facts that the first has brought to light.
+        (0..2).for_each(|_| self.rewrite(|_, _, _| None));
         if !self.goal().is_const()
             && let Some(model) = effort.capped(limit.saturating_mul(8), |effort| self.sweep(limit, effort))
         {
@@ -107,12 +116,47 @@ impl Case {
         }
         // Facts about other inputs seldom matter, and without them the claim may be small enough to exhaust.
         let local = Prover::with_related_facts(self.claim, &self.facts);
-        if local != self.goal() && matches!(decide_whole(local, limit, effort), Some(Answer::Unsat)) {
+        let is_much_smaller = || 2 * subterms(&[local]).len() < subterms(&[self.goal()]).len();
+        if is_much_smaller() && matches!(decide_whole(local, limit, effort), Some(Answer::Unsat)) {
             return Answer::Unsat;
         }
         let answer = decide_whole(self.goal(), limit.saturating_mul(2), effort);
         self.is_too_large = answer.is_none();
         answer.unwrap_or(Answer::Unknown)
+    }
+
+    /// The two cases for the condition of some select, if both are much simpler than this one. Once the
+    /// selects are gone, the sums around them often cancel.
+    pub fn halves(&self) -> Option<[Self; 2]> {
+        let size = |case: &Self| {
+            let words =
+                |root| subterms(&[root]).into_iter().filter(|term| term.node().args[1].width() > 1).count();
+            if case.goal().is_false() { 0 } else { 4 * words(case.claim) + words(case.goal()) }
+        };
+        let mut uses = FxHashMap::<Term, usize>::default();
+        for (root, weight) in [(self.claim, 4), (self.goal(), 1)] {
+            for select in
+                subterms(&[root]).into_iter().filter(|term| term.op() == Op::Select && term.width() > 1)
+            {
+                *uses.entry(select.node().args[0]).or_default() += weight;
+            }
+        }
+        let mut conditions: Vec<(Term, usize)> = uses.into_iter().collect();
+        conditions.sort_unstable_by_key(|&(condition, uses)| (Reverse(uses), condition));
+        let halves = conditions.into_iter().take(MAX_CONDITIONS).map(|(condition, _)| {
+            [condition, !condition].map(|fact| {
+                let mut half = Self {
+                    facts: [&self.facts[..], &[fact]].concat(),
+                    claim: self.claim,
+                    is_too_large: false,
+                };
+                half.rewrite(|_, _, _| None);
+                half
+            })
+        });
+        let (total, best) =
+            halves.map(|halves| (size(&halves[0]) + size(&halves[1]), halves)).min_by_key(|it| it.0)?;
+        (10 * total <= 17 * size(self)).then_some(best)
     }
 
     /// Merges the terms that the lanes find equal and that can be proved so. May come upon a model.
@@ -124,12 +168,17 @@ impl Case {
         };
         let needed: FxHashSet<Term> = subterms(&[self.claim]).into_iter().collect();
         let (claim, mut found) = (self.claim, None);
+        // Most guesses that take more than a local proof are wrong, so the first round leaves them.
+        let mut misses_left = MAX_MISSES * u64::from((limit / FIRST_LIMIT).max(1).ilog2() / 2);
         self.rewrite(|term, image, facts| {
             let connective = term.width() == 1 && matches!(term.op(), Op::Not | Op::And | Op::Or | Op::Xor);
             let worthwhile = needed.contains(&term) && !connective && term != claim && !image.is_variable();
             while worthwhile && found.is_none() && !effort.is_late() {
                 let Some(twin) = signatures.twin(term).filter(|&twin| twin != image) else { break };
-                match (Prover { facts, limit }).tell_apart(image, twin, effort) {
+                let answer =
+                    Prover { facts, limit, is_local: misses_left == 0 }.tell_apart(image, twin, effort);
+                misses_left -= u64::from(misses_left > 0 && matches!(answer, Answer::Sat(_)));
+                match answer {
                     Answer::Unsat => return Some(twin),
                     Answer::Sat(model) if model.eval(goal).is_true() => found = Some(model),
                     Answer::Sat(model)

@@ -7,10 +7,15 @@ use crate::node::Op;
 use crate::walk::{Images, reachable, subterms};
 use crate::{Hint, Term};
 
+/// The most terms that a local proof looks at.
+const MAX_LOCAL: usize = 48;
+
 pub(super) struct Prover<'a> {
     pub facts: &'a [Term],
     /// The conflicts that one attempt may take.
     pub limit: u64,
+    /// Whether to try only for a proof that leaves out what the two terms share.
+    pub is_local: bool,
 }
 
 impl Prover<'_> {
@@ -27,7 +32,13 @@ impl Prover<'_> {
             return Answer::Unsat;
         }
         let local = Self::with_related_facts(x.differs(y), &facts);
+        let is_select_of = |x: Term, y: Term| x.op() == Op::Select && x.node().args[1..].contains(&y);
+        let rests_on_facts = b.is_const() || is_select_of(a, b) || matches!(a.op(), Op::Apply(_));
+        if self.is_local && (rests_on_facts || subterms(&[local]).len() > MAX_LOCAL) {
+            return Answer::Unknown;
+        }
         match decide_whole(local, self.limit, effort) {
+            Some(Answer::Sat(_)) if local != whole && self.is_local => None,
             Some(Answer::Sat(_)) if local != whole => decide_whole(whole, self.limit, effort),
             answer => answer,
         }

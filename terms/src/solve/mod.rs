@@ -13,6 +13,7 @@ mod tests;
 use std::rc::Rc;
 
 pub use self::budget::Budget;
+use self::budget::FIRST_SAMPLES;
 pub(crate) use self::budget::{CONFLICT_COST, Effort};
 pub(crate) use self::cases::{conjuncts, disjuncts};
 use crate::lanes::{Sampler, Tape, exhaust, exhaustion_cost};
@@ -27,10 +28,12 @@ pub enum Answer {
     Unknown,
 }
 
-/// How many inputs are sampled before any proof is tried.
-const FIRST_SAMPLES: u64 = 192;
 /// The conflicts that one step of a proof may take in the first round.
-const FIRST_LIMIT: u64 = 300;
+const FIRST_LIMIT: u64 = 100;
+/// How long the lanes run after each round, against one step of a proof.
+const SAMPLING_SHARE: f64 = 0.4;
+/// How many cases may be halved in one round.
+const MAX_SPLITS: usize = 24;
 
 /// Looks for values of the variables and functions that make the boolean `goal` true.
 pub fn solve(goal: Term, budget: &Budget) -> Answer {
@@ -73,11 +76,20 @@ fn take_turns(goal: Term, effort: &mut Effort) -> Answer {
         let mut open = cases::split(goal, &sampler);
         let mut limit = FIRST_LIMIT;
         while !effort.is_spent() {
-            let mut unsettled = Vec::new();
-            for mut case in open {
+            let (mut unsettled, mut splits) = (Vec::new(), 0);
+            while let Some(mut case) = open.pop() {
                 match case.advance(limit, effort) {
-                    Answer::Unknown => unsettled.push(case),
                     Answer::Unsat => {}
+                    Answer::Unknown => {
+                        let may_split = splits < MAX_SPLITS && !effort.is_spent();
+                        match may_split.then(|| case.halves()).flatten() {
+                            Some(halves) => {
+                                open.extend(halves);
+                                splits += 1;
+                            }
+                            None => unsettled.push(case),
+                        }
+                    }
                     sat => return sat,
                 }
             }
@@ -85,7 +97,8 @@ fn take_turns(goal: Term, effort: &mut Effort) -> Answer {
             if open.is_empty() {
                 return Answer::Unsat;
             }
-            let samples = sampler.tried + (limit as f64 * CONFLICT_COST / sampler.lane_cost()) as u64;
+            let samples =
+                sampler.tried + (limit as f64 * SAMPLING_SHARE * CONFLICT_COST / sampler.lane_cost()) as u64;
             if let Some(model) = sampler.search(samples.min(effort.samples), effort.deadline) {
                 return Answer::Sat(model);
             }
@@ -107,16 +120,31 @@ fn decide_whole(goal: Term, limit: u64, effort: &mut Effort) -> Option<Answer> {
     if goal.is_const() {
         return Some(decide(goal, effort));
     }
-    let tape = Tape::new(&[goal]);
+    let tape = Rc::new(Tape::new(&[goal]));
     let exhaustion = exhaustion_cost(&tape);
-    effort.capped(limit, |effort| {
-        if exhaustion <= effort.conflicts as f64 * CONFLICT_COST {
+    effort.capped(limit.saturating_mul(2), |effort| {
+        if exhaustion <= limit.min(effort.conflicts) as f64 * CONFLICT_COST {
             effort.charge(exhaustion);
             return Some(exhaust(&tape, goal, effort.deadline));
         }
-        if effort.capped(limit / 2, |effort| integers::refutes(goal, &tape, effort)) {
+        if let Some(model) =
+            Sampler::new(tape.clone(), goal, effort.next_seed()).search(FIRST_SAMPLES / 2, effort.deadline)
+        {
+            return Some(Answer::Sat(model));
+        }
+        if integers::is_nonlinear(&tape)
+            && effort.capped(limit, |effort| integers::refutes(goal, &tape, effort))
+        {
             return Some(Answer::Unsat);
         }
-        Sat::new(effort.deadline).solve(goal, &mut effort.conflicts).ok()
+        let answer =
+            effort.capped(limit, |effort| Sat::new(effort.deadline).solve(goal, &mut effort.conflicts).ok());
+        // Wide sums are slow for SAT too, but it is far better at the logic around them.
+        let is_open = matches!(answer, None | Some(Answer::Unknown));
+        let is_small = 3 * tape.steps.len() as u64 <= limit.max(FIRST_LIMIT * 2);
+        if is_open && is_small && !integers::is_nonlinear(&tape) && integers::refutes(goal, &tape, effort) {
+            return Some(Answer::Unsat);
+        }
+        answer
     })
 }
