@@ -202,7 +202,9 @@ pub fn guard(b: &mut Builder, ty: &Type) -> Option<Operand> {
     let op = match b.dice.below(8) {
         7 => Op::Unreachable,
         6 => {
+            let available = b.pool.len();
             calls::stop(b);
+            b.pool.truncate(available);
             Op::Unreachable
         }
         _ => Op::Ret { value: Some(b.constant(&b.function.result.clone())) },

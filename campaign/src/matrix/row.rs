@@ -253,3 +253,18 @@ impl Row {
         blame.iter().cloned().fold(finding, Finding::blaming)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_built_in_passes_keep_generated_programs_valid() {
+        for module in Programs::generate(0, 40, 22).modules {
+            for pass in PASSES {
+                let result = Builtin::from(pass).optimize(&module);
+                assert!(result.is_ok(), "{}: {result:?}\n{module}", pass.name);
+            }
+        }
+    }
+}
