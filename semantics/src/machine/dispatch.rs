@@ -248,7 +248,7 @@ impl<'a> Machine<'a> {
         });
     }
 
-    pub(super) fn note_comparison(&mut self, a: &Scalar, b: &Scalar) {
+    pub fn note_comparison(&mut self, a: &Scalar, b: &Scalar) {
         let side = |scalar: &Scalar| Some((scalar.bits.to_u64()?, scalar.provenance.id.to_u64()?));
         let comparisons = &mut self.record.comparisons;
         if let (Some(first), Some(second)) = (side(a), side(b))

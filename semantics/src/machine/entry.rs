@@ -59,7 +59,8 @@ pub(crate) fn execute<'a>(
         aliasing: Default::default(),
         canonical: Default::default(),
         progress: 0,
-        next_check: (fuel - 2000).max(0),
+        next_check: fuel,
+        terms_seen: 0,
         record: Record::new(),
         setup,
     };

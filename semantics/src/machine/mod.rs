@@ -133,6 +133,8 @@ pub(crate) struct Machine<'a> {
     pub progress: u64,
     /// The fuel at which the clock is next looked at.
     next_check: i64,
+    /// How many terms there were then.
+    terms_seen: usize,
     pub record: outcome::Record,
 }
 

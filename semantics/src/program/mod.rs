@@ -195,6 +195,12 @@ impl<'m> Program<'m> {
             && !self.has_pointers()
     }
 
+    /// Whether it has many instructions, with its callees, and does more than compute.
+    pub fn is_large(&self) -> bool {
+        const LARGE: usize = 100;
+        self.functions().flat_map(Function::instructions).nth(LARGE).is_some() && !self.is_arithmetic()
+    }
+
     pub fn has_pointers(&self) -> bool {
         self.entry().locals.iter().any(|local| local.ty.scalar().is_ptr())
     }
@@ -205,8 +211,11 @@ impl<'m> Program<'m> {
         [code.reached.iter().filter(|it| it.get()).count(), code.reachable]
     }
 
+    /// Whether tests have reached every block of the function, and of each callee that they entered.
     pub fn is_covered(&self) -> bool {
-        matches!(self.blocks_reached(), [reached, all] if reached == all)
+        let mut entered = self.members.iter().filter_map(|member| member.code.get());
+        entered.all(|code| [0, code.reachable].contains(&code.reached.iter().filter(|it| it.get()).count()))
+            && self.blocks_reached()[0] > 0
     }
 
     /// Whether the block of an instruction has a successor that no test has reached.

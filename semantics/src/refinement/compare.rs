@@ -4,11 +4,15 @@ use crate::machine::{Event, Outcome, Sight, Verb};
 use crate::memory::{Base, Byte, Contents, Form, Read, Region, Span, View, whole};
 use crate::value::{Kind, Provenance, Scalar};
 use crate::{Dialect, End, Mismatch, Setting};
-use irref_terms::{Hint, Term};
+use irref_terms::{Hint, Term, live_terms};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::time::Instant;
 
 /// A known length up to this is compared byte by byte. A longer one is compared at an arbitrary byte.
 const LONGEST_SPAN: u64 = 256;
+
+/// The fuel for copying one term.
+const COPY_COST: u64 = 16;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Violation {
@@ -38,6 +42,7 @@ pub(crate) struct Comparer<'o, 'a> {
     source: &'o Outcome<'a>,
     target: &'o Outcome<'a>,
     rules: Dialect,
+    deadline: Instant,
     pub violations: Vec<Violation>,
     /// The bits that were compared: the source's, and the target's.
     pub flows: Vec<(Term, Term)>,
@@ -47,9 +52,21 @@ pub(crate) struct Comparer<'o, 'a> {
 
 impl<'o, 'a> Comparer<'o, 'a> {
     /// A path that was cut violates nothing.
-    pub fn new(source: &'o Outcome<'a>, target: &'o Outcome<'a>, rules: Dialect) -> Comparer<'o, 'a> {
-        let mut this =
-            Comparer { source, target, rules, violations: Vec::new(), flows: Vec::new(), probes: Vec::new() };
+    pub fn new(
+        source: &'o Outcome<'a>,
+        target: &'o Outcome<'a>,
+        rules: Dialect,
+        deadline: Instant,
+    ) -> Comparer<'o, 'a> {
+        let mut this = Comparer {
+            source,
+            target,
+            rules,
+            deadline,
+            violations: Vec::new(),
+            flows: Vec::new(),
+            probes: Vec::new(),
+        };
         let (s, t) = (&source.record, &target.record);
         let binds = !s.cut & !s.ub();
         this.add(Mismatch::Ub, binds & t.ub(), Detail::None);
@@ -78,6 +95,11 @@ impl<'o, 'a> Comparer<'o, 'a> {
         }
         this.sights(returns | unwinds, [&source.sight, &target.sight], None);
         this
+    }
+
+    /// Uses up fuel, and says whether it or the time is gone. The comparison is then of no use.
+    fn spend(&self, work: u64) -> bool {
+        self.source.memory.spend(if Instant::now() > self.deadline { u64::MAX } else { work })
     }
 
     fn add(&mut self, mismatch: Mismatch, when: Term, detail: Detail) {
@@ -122,7 +144,7 @@ impl<'o, 'a> Comparer<'o, 'a> {
     }
 
     fn event(&mut self, when: Term, (i, a): (usize, &Event), (j, b): (usize, &Event)) {
-        if when.is_false() || self.source.memory.spend(4) {
+        if when.is_false() || self.spend(4) {
             return;
         }
         let (detail, kinds) = (Detail::Events(Some(i), Some(j)), |event: &Event| {
@@ -157,7 +179,13 @@ impl<'o, 'a> Comparer<'o, 'a> {
     /// Whether the target's scalar is more poisonous than the source's, and whether it is another value.
     fn scalars(&mut self, a: Scalar, b: Scalar, kind: Kind, views: [&View; 2]) -> (Term, Term) {
         let fresh = |outcome: &Outcome, it: Scalar| {
-            if it.has_undef() { outcome.memory.choices.reuse(it) } else { it }
+            if !it.has_undef() || self.spend(0) {
+                return it;
+            }
+            // Each use of undef copies all that was computed from it.
+            let (before, copy) = (live_terms(), outcome.memory.choices.reuse(it));
+            self.spend(COPY_COST * (live_terms() - before) as u64);
+            copy
         };
         let (a, b) = (fresh(self.source, a), fresh(self.target, b));
         self.flows.push((a.bits, b.bits));
@@ -285,7 +313,7 @@ impl<'o, 'a> Comparer<'o, 'a> {
     ) {
         let (source, target, width) = (&self.source.memory, &self.target.memory, span.at.width());
         let mut when = when & span.when;
-        if when.is_false() || source.spend(1) {
+        if when.is_false() || self.spend(1) {
             return;
         }
         let len = span.len.to_u64().filter(|&len| len <= LONGEST_SPAN).unwrap_or_else(|| {

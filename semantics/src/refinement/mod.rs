@@ -1,5 +1,5 @@
 //! Whether a target refines a source, by the cheapest means that works: identity, a few concrete tests, one
-//! symbolic run of each side, and more tests.
+//! symbolic run of each side, and more tests. A large program is seldom proved, so its tests all come first.
 
 mod compare;
 mod proof;
@@ -18,7 +18,7 @@ use crate::world::World;
 use crate::{Counterexample, Effort, Inputs, Mismatch, Options, Side, Subject, Verdict};
 use irref_terms::{Budget, scope};
 use std::cell::{Cell, RefCell};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 use testing::Tester;
 use witness::Judgement;
 
@@ -27,7 +27,8 @@ struct Case<'a> {
     programs: [&'a Program<'a>; 2],
     scene: &'a Scene<'a>,
     options: &'a Options,
-    started: Instant,
+    /// The stretch of time that the present step has.
+    window: Cell<(Instant, Duration)>,
     /// A difference that was seen, and that is no counterexample.
     suspicion: RefCell<Option<String>>,
     /// Whether the source's inexact float operations are given any result, since one explained a difference.
@@ -93,7 +94,7 @@ fn with_case(
             programs: [&source, &target],
             scene: &scene,
             options,
-            started: Instant::now(),
+            window: Cell::new((Instant::now(), options.timeout)),
             suspicion,
             free_floats,
             effort: Cell::new(options.effort),
@@ -107,11 +108,18 @@ impl<'a> Case<'a> {
         if !self.is_glance() && !self.programs.iter().all(|program| program.is_arithmetic()) {
             tester.test(if self.is_campaign() { 4 } else { 8 })?;
         }
-        let limit = match self.prove(tester.closed_steps(), tester.runs_long)? {
+        let is_large = !self.is_campaign() && tester.closed_steps() == 0 && self.programs[0].is_large();
+        if is_large {
+            self.within(0.8, || tester.explore())?;
+        }
+        let prove = || self.prove(tester.closed_steps(), tester.runs_long);
+        let limit = match if is_large { self.within(0.2, prove) } else { prove() }? {
             Ok(vacuous) => return Ok(Verdict::Proved { vacuous }),
             Err(limit) => limit,
         };
-        tester.explore()?;
+        if !is_large {
+            tester.explore()?;
+        }
         Ok(match self.suspicion.take() {
             Some(reason) => Verdict::Inconclusive(reason),
             None if tester.defined == 0 => Verdict::Inconclusive(format!(
@@ -136,7 +144,17 @@ impl<'a> Case<'a> {
 
     /// The moment at which this share of the time is gone.
     fn deadline(&self, share: f64) -> Instant {
-        self.started + self.options.timeout.mul_f64(share)
+        let (start, length) = self.window.get();
+        start + length.mul_f64(share)
+    }
+
+    /// Does `step` as if all the time were this share of it, or what is left if that is less.
+    fn within<T>(&self, share: f64, step: impl FnOnce() -> T) -> T {
+        let (now, length) = (Instant::now(), self.window.get().1.mul_f64(share));
+        let whole = self.window.replace((now, length.min(self.deadline(1.0) - now)));
+        let result = step();
+        self.window.set(whole);
+        result
     }
 
     /// `conflicts` bounds the embedded solver.
@@ -184,7 +202,7 @@ impl<'a> Case<'a> {
 
     fn question(&self, source: &Outcome, target: &Outcome) -> Option<Question> {
         let null_is_valid = self.programs[0].code(0, self.programs[0].entry()).claims.null_is_valid;
-        Question::new(source, target, self.options.dialect, null_is_valid)
+        Question::new(source, target, self.options.dialect, null_is_valid, self.deadline(1.0))
     }
 
     /// Judges an input on which the two sides seem to differ. Says whether that found anything.

@@ -8,6 +8,7 @@ use crate::machine::Outcome;
 use crate::world::disjoint;
 use irref_terms::{Hint, Query, Term, pair_off, substitute, substitute_undef, variables};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::time::Instant;
 
 /// The work that comparing two outcomes may take.
 const FUEL: i64 = 2_000_000;
@@ -24,9 +25,15 @@ pub(crate) struct Question {
 
 impl Question {
     /// `None` if the outcomes are too large to compare.
-    pub fn new(source: &Outcome, target: &Outcome, rules: Dialect, null_is_valid: bool) -> Option<Question> {
+    pub fn new(
+        source: &Outcome,
+        target: &Outcome,
+        rules: Dialect,
+        null_is_valid: bool,
+        deadline: Instant,
+    ) -> Option<Question> {
         [source, target].iter().for_each(|it| it.memory.fuel.set(FUEL));
-        let Comparer { violations, flows, probes, .. } = Comparer::new(source, target, rules);
+        let Comparer { violations, flows, probes, .. } = Comparer::new(source, target, rules, deadline);
         if source.memory.spend(0) || target.memory.spend(0) {
             return None;
         }

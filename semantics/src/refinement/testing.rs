@@ -27,6 +27,10 @@ pub(super) struct Tester<'c, 'a> {
     last_new: u64,
     /// The instructions that tests may still run.
     allowance: i64,
+    /// Whether tests go on past the allowance, which then only limits their second chances.
+    is_thorough: bool,
+    /// The instructions that a test may run at first.
+    fuel: i64,
     /// Set once a test has asked for no input, so that every other would be the same: how long it ran.
     closed: Option<u64>,
     /// Whether open choices have made a run too costly.
@@ -56,6 +60,8 @@ impl<'c, 'a> Tester<'c, 'a> {
             runs_long: false,
             last_new: 0,
             allowance,
+            is_thorough: !case.is_campaign() && case.programs[0].is_large(),
+            fuel: SHORT,
             closed: None,
             closes_choices: false,
         }
@@ -67,7 +73,7 @@ impl<'c, 'a> Tester<'c, 'a> {
 
     fn is_over(&self) -> bool {
         self.closed.is_some()
-            || self.allowance < 0 && self.defined > 0
+            || self.allowance < 0 && self.defined > 0 && !self.is_thorough
             || self.tried > 0 && Instant::now() > self.case.deadline(1.0)
     }
 
@@ -104,21 +110,26 @@ impl<'c, 'a> Tester<'c, 'a> {
             }
             return Ok(());
         }
+        let patience = if self.is_thorough { 4000 } else { 1500 };
         for asks_solver in [true, false] {
             self.last_new = self.tried;
-            while !self.is_over() && self.tried - self.last_new < if is_covered() { 250 } else { 1500 } {
+            while !self.is_over() && self.tried - self.last_new < if is_covered() { 250 } else { patience } {
                 self.test(50)?;
             }
-            if asks_solver && (!is_covered() || self.defined == 0) && self.closed.is_none() {
-                scope(|| self.solve_for_blocks())?;
+            if asks_solver && !self.is_over() && (!is_covered() || self.defined == 0) && self.closed.is_none()
+            {
+                for inputs in case.within(0.15, || scope(|| self.solve_for_blocks())) {
+                    self.try_inputs(inputs, true)?;
+                }
             }
         }
         Ok(())
     }
 
-    fn solve_for_blocks(&mut self) -> Decided {
+    /// Inputs that reach blocks which no test has.
+    fn solve_for_blocks(&self) -> Vec<Inputs> {
         let (case, world) = (self.case, World::symbolic(self.case.scene, 1));
-        let mut conflicts = 10_000;
+        let (mut conflicts, mut found) = (10_000, Vec::new());
         for side in [Side::Source, Side::Target] {
             let outcome =
                 case.execute(side, &world, case.setup(Policy::Lucky, Watch::Guards, 3, 20_000), false);
@@ -141,6 +152,7 @@ impl<'c, 'a> Tester<'c, 'a> {
             goals.sort_unstable();
             for (block, goal) in goals {
                 if conflicts == 0
+                    || Instant::now() > case.deadline(1.0)
                     || block
                         .is_some_and(|block| program.code(0, program.entry()).reached[block as usize].get())
                 {
@@ -148,18 +160,18 @@ impl<'c, 'a> Tester<'c, 'a> {
                 }
                 let budget = Budget { samples: 1 << 10, ..case.budget(0.95, Some(1000)) };
                 match solve(possible & goal, &budget) {
-                    Answer::Sat(model) => self.try_inputs(world.inputs(&model), true)?,
+                    Answer::Sat(model) => found.push(world.inputs(&model)),
                     Answer::Unsat => {}
                     Answer::Unknown => conflicts -= 1000,
                 }
             }
         }
-        Ok(())
+        found
     }
 
     fn try_inputs(&mut self, mut inputs: Inputs, invents: bool) -> Decided {
         let mut inventor = invents.then(|| Inventor::new(self.rng.u64(..), Room::Anywhere));
-        let mut fuel = if invents { SHORT } else { 20 * LONG };
+        let mut fuel = if invents { self.fuel } else { 20 * LONG };
         self.tried += 1;
         loop {
             let world = World::concrete(self.case.scene, inputs, inventor);
@@ -189,6 +201,13 @@ impl<'c, 'a> Tester<'c, 'a> {
                 self.closes_choices |= more == fuel;
                 fuel = more;
                 continue;
+            }
+            if run.is_defined && self.defined == 0 && fuel > self.fuel {
+                // The shortest run that is known is a long one.
+                self.fuel = fuel.min(run.steps as i64 + SHORT);
+            }
+            if self.is_thorough {
+                self.allowance += SHORT;
             }
             self.defined += u64::from(run.is_defined);
             self.closed = inputs.0.is_empty().then_some(if run.cut.is_none() { run.steps } else { 0 });

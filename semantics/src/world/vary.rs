@@ -14,15 +14,19 @@ pub(crate) struct Seed {
     pub comparisons: Vec<Comparison>,
 }
 
-/// A variation of one of the seeds, most likely a late one.
+/// A variation of one of the seeds, most likely one that is late or that just misses a block.
 pub(crate) fn vary(seeds: &[Seed], program: &Program, scene: &Scene, rng: &mut Rng) -> Option<Inputs> {
-    let Seed { inputs, fields, comparisons } = late(seeds, rng)?;
+    let is_at_frontier =
+        |seed: &&Seed| seed.comparisons.iter().any(|it| program.leads_somewhere_new(it.site));
+    let at_frontier = (0..rng.usize(..4)).filter_map(|_| rng.choice(seeds)).find(is_at_frontier);
+    let Seed { inputs, fields, comparisons } = at_frontier.or_else(|| late(seeds, rng))?;
     let mut inputs = inputs.clone();
     let promising: Vec<_> = comparisons.iter().filter(|it| program.leads_somewhere_new(it.site)).collect();
-    let comparison = if promising.is_empty() || rng.u8(..4) == 0 {
-        rng.choice(comparisons)
-    } else {
-        rng.choice(promising)
+    let comparison = match rng.u8(..4) {
+        0 | 1 if !promising.is_empty() => rng.choice(promising),
+        // A parser's last few comparisons are the ones that made it give up.
+        0 | 2 => rng.choice(&comparisons[comparisons.len().saturating_sub(12)..]),
+        _ => rng.choice(comparisons),
     };
     if comparison.filter(|_| rng.u8(..3) > 0).is_some_and(|it| inputs.satisfy(it, fields, scene, rng)) {
         return Some(inputs);

@@ -1,7 +1,7 @@
 //! The functions of C's `<string.h>` that look for something.
 
 use crate::choice::Choice;
-use crate::machine::{Cut, Invocation, Machine, Step};
+use crate::machine::{Cut, Invocation, Machine, Step, Watch};
 use crate::memory::{Byte, Read, Region};
 use crate::rules::access::Reach;
 use crate::value::{Kind, Scalar};
@@ -159,6 +159,9 @@ impl Machine<'_> {
                     machine.byte_at(pointer, at, when)?
                 };
                 (*bits, poison) = (byte.bits, poison | (when & byte.poison));
+            }
+            if machine.setup.watch == Watch::Coverage && difference.is_zero().is_true() {
+                machine.note_comparison(&bytes[0].into(), &bytes[1].into());
             }
             difference =
                 (when & difference.is_zero()).select(bytes[0].zext(width) - bytes[1].zext(width), difference);
