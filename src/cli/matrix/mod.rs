@@ -3,8 +3,9 @@
 mod cells;
 mod conflicts;
 
-use super::options::{self, LlvmArgs};
-use super::{Status, dialect, input, parallel};
+use super::options::{self, CompilerArgs};
+use super::table::Table;
+use super::{Status, console, dialect, input, parallel};
 use anyhow::{Context, Result, bail, ensure};
 use irref_campaign::Toolchain;
 use irref_campaign::matrix::{Conflicts, Pair, Programs, Row};
@@ -34,6 +35,9 @@ pub struct Args {
     /// Leave out the built-in passes
     #[arg(long, requires = "rewrites", help_heading = "Rows")]
     no_builtin: bool,
+    /// List the built-in passes
+    #[arg(long, exclusive = true, help_heading = "Rows")]
+    list: bool,
 
     /// A column; may be repeated [default: every preset, or llvm with --vary or --conflicts]
     #[arg(long = "dialect", value_name = "NAME|FILE.ron", help_heading = "Columns")]
@@ -67,10 +71,11 @@ pub struct Args {
     #[arg(long, help_heading = "Output")]
     json: bool,
 
-    /// How many generated programs that a pass changes are checked, besides its sample
-    #[arg(long, value_name = "N", default_value_t = 40, help_heading = "Budget",
+    /// How many generated programs that a pass changes are checked, besides its sample [default: 40, or 0
+    /// with --conflicts]
+    #[arg(long, value_name = "N", help_heading = "Budget",
         value_parser = clap::value_parser!(u16).range(..=10_000))]
-    programs: u16,
+    programs: Option<u16>,
     /// Decides the generated programs
     #[arg(long, value_name = "N", default_value_t = 0, help_heading = "Budget")]
     seed: u64,
@@ -81,7 +86,7 @@ pub struct Args {
     #[arg(long, value_name = "N", help_heading = "Budget")]
     jobs: Option<NonZeroUsize>,
     #[command(flatten)]
-    llvm: LlvmArgs,
+    compiler: CompilerArgs,
 }
 
 struct Column {
@@ -91,6 +96,12 @@ struct Column {
 
 impl Args {
     pub fn execute(self) -> Result<Status> {
+        if self.list {
+            let passes = PASSES.iter().map(|pass| vec![pass.name.into(), pass.summary.into()]);
+            return console::print(&Table(passes.collect()).terminal(str::to_string))
+                .map(|()| Status::Success);
+        }
+        ensure!(self.passes.is_some() || self.compiler.opt_cmd.is_none(), "--opt-cmd needs --passes");
         let threads = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.map_or(0, NonZeroUsize::get));
         threads.stack_size(parallel::STACK_BYTES).build()?.install(|| self.compute())
     }
@@ -102,7 +113,7 @@ impl Args {
             poison_inputs: !self.no_poison_inputs,
             ..Options::default()
         };
-        let toolchain = Toolchain { library: self.llvm.llvm.clone(), ..Toolchain::default() };
+        let toolchain = self.compiler.toolchain()?;
         if self.conflicts {
             ensure!(self.dialects.len() <= 1, "--conflicts starts from one dialect");
             let (rules, dialect) = (dialect::rules_named(&self.vary)?, self.bases()?[0].dialect);
@@ -153,12 +164,13 @@ impl Args {
             written.extend(self.rewrites_in(path)?);
         }
         let is_wanted = |name: &str| self.only.is_empty() || self.only.iter().any(|only| only == name);
-        let programs = |syntax: Syntax| Programs::generate(self.seed, self.programs.into(), syntax.0);
+        let count = self.programs.unwrap_or(if self.conflicts { 0 } else { 40 });
+        let programs = |syntax: Syntax| Programs::generate(self.seed, count.into(), syntax.0);
         let optimizer = self.passes.as_ref().map(|passes| toolchain.optimizer(passes, false)).transpose()?;
         let (mut rows, mut names) = (Vec::new(), Vec::new());
         match (optimizer, &self.file) {
             (Some(optimizer), Some(file)) => {
-                rows = Row::functions(optimizer, input::document(file, &self.llvm)?.module)?
+                rows = Row::functions(optimizer, input::document(file, &self.compiler.library)?.module)?
             }
             (Some(optimizer), None) => {
                 rows.push(Row::pipeline(optimizer.clone(), &programs(optimizer.syntax()))?)
@@ -193,11 +205,11 @@ impl Args {
         }
         let mut rows = Vec::new();
         for file in files {
-            let module = Arc::new(input::document(&file, &self.llvm)?.module);
+            let module = Arc::new(input::document(&file, &self.compiler.library)?.module);
             let stem = file.file_stem().unwrap_or_default().to_string_lossy();
             let pairs = crate::Pair::within(&module);
             if pairs.is_empty() && path.is_dir() {
-                super::console::warn(&format!("{} holds no @src/@tgt pair", file.display()));
+                console::warn(&format!("{} holds no @src/@tgt pair", file.display()));
             }
             for (source, target) in pairs.iter().filter_map(|pair| Some((pair.source, pair.target?))) {
                 let names = [source, target].map(|subject| subject.function.name().clone());
