@@ -213,6 +213,7 @@ impl<'m> Oracle<'m> {
                 comparisons,
             });
         }
+        let trial = trial.filter(|(trial, _)| regions::hold_all(&trial.blocks, &inputs));
         self.defined += u64::from(trial.is_some());
         let Some((mut trial, keys)) = trial else { return Ok(None) };
         self.calls_out |= !trial.answers.is_empty() && !trial.blocks.is_empty();

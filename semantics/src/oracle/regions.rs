@@ -6,7 +6,7 @@ use crate::machine::{Event, Sight};
 use crate::memory::{Read, Span};
 use crate::report::Reading;
 use crate::value::{Kind, Provenance, Scalar};
-use crate::world::Topic;
+use crate::world::{Part, Topic};
 use crate::{Inputs, Mismatch};
 use irref_terms::Term;
 
@@ -21,6 +21,13 @@ pub(super) fn fill(regions: &mut [Region], inputs: &Inputs, topic: Topic, key: u
             slot.into_iter().for_each(|slot| *slot = byte.to_u64().unwrap_or(0) as u8);
         }
     }
+}
+
+/// Whether the regions hold every byte that the source read. None holds the bytes of a function.
+pub(super) fn hold_all(regions: &[Region], inputs: &Inputs) -> bool {
+    let holds =
+        |address: u64| regions.iter().any(|it| address.wrapping_sub(it.address) < it.bytes.len() as u64);
+    inputs.0.keys().all(|question| question.topic != Topic::Initial(Part::Bits) || holds(question.keys[1]))
 }
 
 /// What an unknown call sees, if it reads memory.

@@ -259,3 +259,9 @@ define i8 @address_is_a_choice(ptr %p) {
   %r = load i8, ptr %at
   ret i8 %r
 }
+
+define i8 @may_read_code(i1 %c) {
+  %p = select i1 %c, ptr @unknown, ptr @squares
+  %r = load i8, ptr %p
+  ret i8 %r
+}
