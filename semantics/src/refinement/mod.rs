@@ -4,6 +4,7 @@
 mod compare;
 mod proof;
 mod question;
+mod simplify;
 mod testing;
 mod undef;
 mod witness;
@@ -79,6 +80,11 @@ fn with_case(
     if before != after && !crate::program::is_same_type(&before, &after) {
         let [before, after] = [before, after].map(|ty| irref_ir::Type::Function(ty.into()));
         let message = format!("the target has type `{after}` where the source has `{before}`");
+        return Verdict::Fails(Box::new(Counterexample::bare(Mismatch::Signature, message)));
+    }
+    if source.function.convention != target.function.convention && !source.function.symbol.linkage.is_local()
+    {
+        let message = "the target has another calling convention".into();
         return Verdict::Fails(Box::new(Counterexample::bare(Mismatch::Signature, message)));
     }
     let source = Program::new(source, None);
@@ -207,8 +213,8 @@ impl<'a> Case<'a> {
 
     /// Judges an input on which the two sides seem to differ. Says whether that found anything.
     fn follow_up(&self, inputs: &Inputs) -> Decided<bool> {
-        match self.judge(inputs) {
-            Judgement::Fails(counterexample) => Err(Verdict::Fails(self.simplify(counterexample))),
+        match self.judge(&self.simplified(inputs)) {
+            Judgement::Fails(counterexample) => Err(Verdict::Fails(counterexample)),
             Judgement::Suspect(reason) => {
                 self.suspicion.replace(Some(reason));
                 Ok(true)

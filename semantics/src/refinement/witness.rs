@@ -4,15 +4,12 @@ use super::Case;
 use crate::choice::Policy;
 use crate::machine::{Outcome, Watch};
 use crate::report::Witness;
-use crate::world::{Part, Question, Topic, World};
+use crate::world::World;
 use crate::{Counterexample, Effort, Inputs, Mismatch, Side, Unsupported};
-use irref_terms::{Answer, Term, scope, solve_query};
+use irref_terms::{Answer, scope, solve_query};
 
 /// How many iterations of a loop may depend on choices.
 pub(super) const BOUND: u32 = 16;
-/// How many simpler inputs are tried, and the most instructions that all of them may run.
-const SIMPLER_INPUTS: usize = 24;
-const SIMPLER_STEPS: u64 = 20_000;
 
 pub(super) enum Judgement {
     Agrees,
@@ -35,7 +32,7 @@ impl Case<'_> {
     }
 
     /// Also says how many instructions ran. Unless it is to `report`, a counterexample is bare.
-    fn compare(&self, inputs: &Inputs, report: bool) -> (Judgement, u64) {
+    pub(super) fn compare(&self, inputs: &Inputs, report: bool) -> (Judgement, u64) {
         let world = World::concrete(self.scene, inputs.clone(), None);
         let setup = self.setup(
             Policy::Open,
@@ -108,40 +105,5 @@ impl Case<'_> {
             true => witness.counterexample(inputs.clone(), &self.budget(1.0, Some(2000))),
             false => Counterexample::bare(witness.mismatch(), String::new()),
         }))
-    }
-
-    /// A counterexample with defined arguments before poison and undef, and small values before large.
-    pub(super) fn simplify(&self, found: Box<Counterexample>) -> Box<Counterexample> {
-        let parts = [Part::Undef, Part::Poison, Part::Bits].map(Topic::Argument);
-        let rank = |question: &Question| parts.iter().position(|&part| part == question.topic);
-        let mut questions: Vec<_> =
-            found.inputs.0.keys().filter(|it| rank(it).is_some() && !self.is_campaign()).copied().collect();
-        questions.sort_by_key(|question| (rank(question), question.keys));
-        let (mut inputs, mut tries, mut steps) = (found.inputs.clone(), 0, 0);
-        for question in questions {
-            for value in [0, 1, -1, 2]
-                .map(|it| Term::signed(question.width, it))
-                .map(crate::value::bits_of)
-                .into_iter()
-                .flatten()
-            {
-                if inputs.0[&question] == value || tries >= SIMPLER_INPUTS || steps >= SIMPLER_STEPS {
-                    break;
-                }
-                let mut simpler = inputs.clone();
-                simpler.0.insert(question, value);
-                self.free_floats.set(false);
-                let (judgement, taken) = scope(|| self.compare(&simpler, false));
-                (tries, steps) = (tries + 1, steps + taken);
-                if matches!(judgement, Judgement::Fails(_)) {
-                    inputs = simpler;
-                    break;
-                }
-            }
-        }
-        match (inputs != found.inputs).then(|| self.judge(&inputs)) {
-            Some(Judgement::Fails(simpler)) => simpler,
-            _ => found,
-        }
     }
 }

@@ -165,6 +165,9 @@ fn explain_events(readings: [&Reading; 2], positions: [Option<usize>; 2]) -> (St
         && outputs[0] != outputs[1]
     {
         true => format!("the target prints {:?} where the source prints {:?}", outputs[1], outputs[0]),
+        false if got == expected => {
+            format!("both sides do {got}, but the target passes more undef, or another provenance")
+        }
         false => format!("the target does {got} where the source does {expected}"),
     };
     let note =
@@ -197,7 +200,7 @@ impl Reading<'_, '_> {
                 .zip(0..)
                 .map(argument)
                 .collect(),
-            memory: self.memory_drawing(&inputs),
+            memory: self.memory_drawing(&self.outcome.memory.world.inputs(self.model)),
             world: self.world_facts(&inputs),
             inputs,
             target,

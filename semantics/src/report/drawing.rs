@@ -24,8 +24,8 @@ impl Reading<'_, '_> {
                 .map(|(it, _)| (it.keys[1], "pp".into())),
         );
         let mut blocks: Vec<_> = world.blocks().into_iter().map(|it| (self.number(it.id), it)).collect();
-        blocks.sort_by_key(|&(id, _)| id);
-        blocks.dedup_by_key(|&mut (id, _)| id);
+        let mut drawn = rustc_hash::FxHashSet::default();
+        blocks.retain(|&(id, _)| drawn.insert(id));
         let mut lines = Vec::new();
         for (id, block) in blocks
             .into_iter()

@@ -76,11 +76,19 @@ impl Reading<'_, '_> {
     }
 
     pub fn world_block(&self, id: u64) -> String {
-        let scene = self.outcome.memory.world.scene;
-        scene.get(id).map_or_else(
-            || format!("block{}", id - scene.shared.len() as u64),
-            |global| format!("@{}", global.name),
-        )
+        let world = self.outcome.memory.world;
+        if let Some(global) = world.scene.get(id) {
+            return format!("@{}", global.name);
+        }
+        // The others are numbered as they were first met, whatever their ids.
+        let mut ids = Vec::new();
+        for other in world.blocks().iter().map(|block| self.number(block.id)).take_while(|&other| other != id)
+        {
+            ids.extend(
+                (other != 0 && world.scene.get(other).is_none() && !ids.contains(&other)).then_some(other),
+            );
+        }
+        format!("block{}", ids.len() + 1)
     }
 
     pub fn own_block(&self, id: BlockId) -> String {

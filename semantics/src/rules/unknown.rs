@@ -357,6 +357,18 @@ impl<'a> Machine<'a> {
             self.does(callee, Deed::Synchronizes, 0, may_synchronize, false),
             "the callee synchronizes in spite of `nosync`",
         )?;
+        let entry = self.program.entry();
+        let must_not = self.program.code(0, entry).claims.norecurse
+            && !entry.symbol.linkage.is_local()
+            && !self.world.scene.is_closed;
+        let recurses = self.does(
+            callee,
+            Deed::Recurses,
+            0,
+            must_not && !declared.nocallback && !declared.norecurse,
+            false,
+        );
+        self.ub_if(recurses, "the callee calls back a `norecurse` function")?;
         view.handles.iter().for_each(|&(when, handle)| self.show(when, handle));
         for it in handed {
             self.capture(self.thread.guard & it.captures, it.whole.handle, it.declared.captures)?;

@@ -23,6 +23,8 @@ pub(crate) enum Deed {
     Unwinds,
     IsUndefined,
     Synchronizes,
+    /// It calls the function under study.
+    Recurses,
     ReadsHidden,
     WritesHidden,
     ReadsOther,

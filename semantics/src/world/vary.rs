@@ -96,6 +96,41 @@ impl Inputs {
         }
     }
 
+    /// The ids of the large blocks that arguments point into.
+    pub(crate) fn large_blocks(&self, scene: &Scene) -> Vec<u64> {
+        let ids = self
+            .0
+            .iter()
+            .filter(|(it, _)| it.topic == Topic::Argument(Part::Id))
+            .filter_map(|(_, id)| id.to_u64());
+        let size =
+            |id| self.number(Question { topic: Topic::Size, width: scene.pointer_bits, keys: [id, 0] });
+        let mut ids: Vec<_> = ids.filter(|&id| id > scene.shared.len() as u64 && size(id) > 64).collect();
+        ids.sort_unstable();
+        ids.dedup();
+        ids
+    }
+
+    /// Cuts a block down to `size` bytes from the first argument that points into it. No address changes.
+    pub(crate) fn crop(&mut self, id: u64, size: u64, scene: &Scene) {
+        let width = scene.pointer_bits;
+        let pointers = self
+            .0
+            .iter()
+            .filter(|(it, bits)| it.topic == Topic::Argument(Part::Id) && bits.to_u64() == Some(id));
+        let offsets: Vec<_> =
+            pointers.map(|(it, _)| Question { topic: Topic::Argument(Part::Bits), width, ..*it }).collect();
+        let start = offsets.iter().map(|&offset| self.number(offset)).min().unwrap_or(0);
+        self.0.insert(Question { topic: Topic::Size, width, keys: [id, 0] }, size.into());
+        let base = Question { topic: Topic::Base, width, keys: [id, 0] };
+        for (question, by) in
+            offsets.into_iter().map(|offset| (offset, start.wrapping_neg())).chain([(base, start)])
+        {
+            let moved = Term::constant(width, self.number(question).wrapping_add(by));
+            self.0.insert(question, moved.to_u64().unwrap_or(0).into());
+        }
+    }
+
     /// Leaves a field to be invented again.
     fn forget(&mut self, field: &Field, scene: &Scene) {
         for question in field.questions(scene.big_endian) {
