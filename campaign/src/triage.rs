@@ -145,9 +145,7 @@ impl Court<'_> {
             Cause::new(&culprit, "puts an equal pointer in the place of one with other provenance")
         } else if case.options.undef_inputs || case.source.definitions().any(cause::mentions_undef) {
             Cause::new(&culprit, "mishandles undef")
-        } else if cause::ops(&case.source).any(|op| op.flags().contains(Flags::NSZ))
-            && counterexample.mismatch == Mismatch::Value
-        {
+        } else if cause::ops(&case.source).any(|op| op.flags().contains(Flags::NSZ)) {
             Cause::new(&culprit, "mishandles nsz")
         } else {
             Cause::of_mismatch(&culprit, counterexample, &case.source, finding.target.as_ref())

@@ -91,6 +91,11 @@ impl Model {
         })
     }
 
+    /// How many results its functions have been given.
+    pub(crate) fn entries(&self) -> usize {
+        self.tables.values().map(IndexMap::len).sum()
+    }
+
     /// The arguments for which `function` was given a result, each with that result.
     pub fn table(&self, function: Function) -> Vec<(Vec<Term>, Term)> {
         let entries = self.tables.get(&function.symbol).into_iter().flatten();

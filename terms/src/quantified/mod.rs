@@ -9,7 +9,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::generalize::generalize;
 pub use self::twins::pair_off;
+use crate::node::Op;
 use crate::solve::{CONFLICT_COST, Effort, decide};
+use crate::walk::subterms;
 use crate::{Answer, Budget, Model, Term, smtlib, substitute, variables};
 
 /// A block of at most this many bits is spelled out at once.
@@ -23,6 +25,8 @@ const MAX_UNTRIED: usize = 3;
 const ALONE_CONFLICTS: u64 = 10_000;
 /// How many candidates may stay undecided.
 const MAX_DOUBTS: u32 = 4;
+/// To judge a candidate, each open application is compared with each entry of its tables. This caps the pairs.
+const MAX_LOOKUPS: usize = 300_000;
 
 /// Asks for values of all other variables, and of the functions, such that for all `inner[0]` there are
 /// `inner[1]` such that for all `inner[2]`, and so on, `goal` holds.
@@ -207,6 +211,15 @@ impl Query {
         }
     }
 
+    /// How many applications in the goal have arguments that depend on a block.
+    fn open_applications(&self) -> usize {
+        let mut open: FxHashSet<Term> = self.inner.iter().flatten().copied().collect();
+        let terms = subterms(&[self.goal]).into_iter();
+        let opened = terms
+            .filter(|&term| term.node().operands().iter().any(|it| open.contains(it)) && open.insert(term));
+        opened.filter(|term| matches!(term.op(), Op::Apply(_))).count()
+    }
+
     fn alternate(&self, effort: &mut Effort) -> Answer {
         let mut untried = self.first_instances();
         let mut relaxed = self.instantiated(&untried);
@@ -215,6 +228,7 @@ impl Query {
         }
         let (mut doubts, mut patience) = (0, 2_000);
         let lane_rounds = (effort.samples / 64).clamp(2, LANE_ROUNDS.into()) as u32;
+        let open_applications = self.open_applications();
         for round in 0.. {
             let most = match round {
                 1 => SMALL_BLOCK,
@@ -229,6 +243,11 @@ impl Query {
                 Answer::Sat(candidate) => candidate,
                 answer => return answer,
             };
+            if open_applications * candidate.entries()
+                > (50 * effort.samples as usize).clamp(10_000, MAX_LOOKUPS)
+            {
+                break;
+            }
             // Another candidate may be far easier to judge than this one.
             match effort.capped(patience, |effort| self.objection(&candidate).decide(effort)) {
                 Answer::Unsat => return Answer::Sat(candidate),
