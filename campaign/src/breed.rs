@@ -42,6 +42,8 @@ impl Breeder {
         if !parent.is_some_and(|it| mutate::add_mutant(&mut self.stock, &it, &name, &self.mix, dice)) {
             generate::add_function(&mut self.stock, &name, &self.mix, dice);
         }
+        // The compiler's output can then be compared with it as it stands.
+        self.stock.functions.last_mut().into_iter().for_each(crate::reduce::renumber);
         name
     }
 

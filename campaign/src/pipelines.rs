@@ -102,9 +102,11 @@ pub fn wanted_by(passes: &str, dice: &mut Dice) -> F {
 
 /// The options that make the vectorizers act where their cost models would not.
 pub fn vectorizer_options(eager: bool) -> &'static [&'static str] {
-    const EAGER: [&str; 4] = [
+    const EAGER: [&str; 5] = [
         "-slp-threshold=-1000",
         "-force-vector-width=2",
+        // A forced width would otherwise permit floating-point sums to be reordered.
+        "-hints-allow-reordering=false",
         "-force-vector-interleave=2",
         "-vectorizer-min-trip-count=0",
     ];

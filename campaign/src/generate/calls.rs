@@ -110,7 +110,9 @@ pub fn defined(b: &mut Builder, ty: &Type) -> Option<Operand> {
     if b.dice.chance(40) {
         callee.attributes.push(Attribute::Flag(Attr::NoInline));
     }
-    b.module.functions.push(callee.clone());
+    let mut numbered = callee.clone();
+    crate::reduce::renumber(&mut numbered);
+    b.module.functions.push(numbered);
 
     let mut args = Vec::new();
     for (index, ty) in callee.param_types().enumerate() {

@@ -5,6 +5,7 @@ mod tidy;
 
 use irref_ir::{Module, Name};
 use steps::{Edit, STEPS, Step};
+pub(crate) use tidy::renumber;
 use tidy::{drop_unused_params, tidy};
 
 /// The smallest module found that `still_fails`, with the function `name` and what it needs.

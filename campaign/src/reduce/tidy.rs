@@ -24,6 +24,11 @@ fn params(function: &Function) -> impl Iterator<Item = (LocalId, Vec<Attribute>)
     (0..).map(LocalId).zip(function.params.iter().cloned())
 }
 
+/// Numbers the locals in the order of their definitions, as the parser does.
+pub fn renumber(function: &mut Function) {
+    set_params(function, params(function).collect());
+}
+
 pub fn make_param(function: &mut Function, id: LocalId) {
     let params = params(function).chain([(id, Vec::new())]).collect();
     set_params(function, params);

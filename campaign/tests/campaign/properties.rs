@@ -32,8 +32,7 @@ fn printing_and_then_parsing_changes_nothing() {
     fn property(bytes: Vec<u8>) -> bool {
         let Program(module) = Program::arbitrary(&mut Unstructured::new(&bytes)).unwrap();
         let parsed = irref_ir::parse(&module.to_string()).unwrap_or_else(|error| panic!("{error}\n{module}"));
-        irref_ir::parse(&parsed.to_string()).unwrap() == parsed
-            && irref_semantics::is_identical(subject(&module), subject(&parsed))
+        irref_ir::parse(&parsed.to_string()).unwrap() == parsed && parsed.to_string() == module.to_string()
     }
     holds(1000, property as fn(_) -> _);
 }

@@ -1,7 +1,7 @@
 //! Whether two programs are the same but for names and debug information.
 
 use super::{Entity, Program};
-use irref_ir::{Attribute, Function, FunctionType, Instruction, Metadata, Module, Node, Type, Value};
+use irref_ir::{Attribute, Function, FunctionType, Instruction, Metadata, Module, Node, Op, Type, Value};
 use rustc_hash::FxHashMap;
 
 /// Metadata nests no deeper than this, unless it is hostile.
@@ -48,6 +48,25 @@ pub(crate) fn is_same_type(a: &FunctionType, b: &FunctionType) -> bool {
     a.variadic == b.variadic && same(&a.result, &b.result) && all_same(&a.params, &b.params)
 }
 
+/// Whether two instructions differ only in how vector constants are written, as `<i8 1, i8 1>` and a splat do.
+fn is_respelt(a: &Op, b: &Op) -> bool {
+    if a.opcode() != b.opcode() || !a.operands().any(|it| it.ty.as_vector().is_some()) {
+        return false;
+    }
+    let mut a = a.clone();
+    for (ours, theirs) in a.operands_mut().zip(b.operands()) {
+        if let (Some(x), Some(y), Some(vector)) =
+            (ours.as_constant(), theirs.as_constant(), ours.ty.as_vector())
+            && (0..vector.len as usize).all(|lane| {
+                x.member(lane, &vector.element).is_some_and(|it| Some(it) == y.member(lane, &vector.element))
+            })
+        {
+            ours.value = theirs.value.clone();
+        }
+    }
+    a == *b
+}
+
 fn same_attributes(a: &[Attribute], b: &[Attribute]) -> bool {
     a.len() == b.len() && a.iter().all(|attribute| b.contains(attribute))
 }
@@ -73,7 +92,7 @@ impl Matcher<'_> {
             })
         };
         a.result == b.result
-            && a.op == b.op
+            && (a.op == b.op || is_respelt(&a.op, &b.op))
             && attached(a) == attached(b)
             && (a.op.call().is_none() || same_operands(self))
             && a.metadata.iter().all(|(kind, a)| {
