@@ -1,9 +1,12 @@
 //! The layout of an error: its title, the lines that it is about, and notes.
 
 use annotate_snippets::renderer::{AnsiColor, Effects};
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use irref_ir::{Flags, Place};
 use std::ops::Range;
+
+/// A place on a longer line is named and not shown, since laying the line out would take seconds.
+const LONGEST_LINE: usize = 1 << 16;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Style {
@@ -60,6 +63,13 @@ impl Diagnostic<'_> {
             let start = span(text, Place { line: first, column: 1 }).start;
             let last = spans.iter().map(|span| span.end).max().unwrap_or(start);
             let end = text[last..].find(['\r', '\n']).map_or(text.len(), |length| last + length);
+            if text[start..end].lines().any(|line| line.len() > LONGEST_LINE) {
+                let origin = |Mark { path, place, .. }: &Mark| {
+                    Origin::path(printable(path)).line(place.line as usize).char_column(place.column as usize)
+                };
+                group = group.elements(marks.iter().map(origin));
+                continue;
+            }
             let annotations = marks.iter().zip(spans).zip(&mut kinds).map(|((mark, span), kind)| {
                 kind.span(span.start - start..span.end - start)
                     .label(Some(printable(mark.label)).filter(|it| !it.is_empty()))

@@ -27,7 +27,7 @@ impl Args {
             if self.json {
                 console::println(json!({"kind": kind, "works": works, "detail": detail}))
             } else {
-                console::println(format_args!("{kind:8}{:9}{detail}", if works { "ok" } else { "missing" }))
+                console::println(format_args!("{kind:8}{:4}{detail}", if works { "ok" } else { "no" }))
             }
         };
         let paths: Vec<_> = self.llvm.llvm.iter().cloned().chain(irref_llvm::libraries()).collect();

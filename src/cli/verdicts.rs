@@ -56,7 +56,7 @@ impl<'a> Verdicts<'a> {
             Some((_, count)) => *count += 1,
             None => self.counts.push((report.outcome.name(), 1)),
         }
-        self.compiler = report.compiler.map(String::from);
+        self.compiler = self.compiler.take().or_else(|| report.compiler.map(String::from));
         if self.args.json {
             console::println(report.json())
         } else {

@@ -42,12 +42,12 @@ fn the_guilty_pass_is_named_and_saved() {
 
 #[test]
 fn a_lit_test_gives_its_own_pipelines() {
-    let runs = "; RUN: opt -S -passes=instcombine < %s | FileCheck %s\n; RUN: opt -S -p gvn -load-pass-plugin=x.so %s\n";
+    let runs = "; RUN: opt -S -passes=instcombine < %s | FileCheck %s\n; RUN: opt -S -p gvn -load-pass-plugin=x.so -unheard-of -slp-threshold=1 %s\n";
     let output =
         Folder::with(&[("t.ll", &format!("{runs}{MODULE}"))]).irref("check t.ll --fn zero --json").exits(0);
     let passes: Vec<_> = output.json().iter().map(|row| row["passes"].clone()).collect();
     assert_eq!(passes, ["instcombine", "gvn"]);
-    output.says("`-load-pass-plugin=x.so` is not taken");
+    output.says("`-load-pass-plugin=x.so` is not taken").says("`-unheard-of` is not taken");
 }
 
 #[test]

@@ -40,6 +40,7 @@ fn invalid_ir_is_shown_with_its_place() {
 fn what_is_no_module_is_refused() {
     let folder = Folder::with(&[("empty.ll", ""), ("cut.ll", "define void @f() {\n")]);
     folder.write("binary", [0x7f, b'E', b'L', b'F', 0, 0xff]);
+    folder.write("long.ll", " ".repeat(1 << 20) + "?");
     folder.write("bad.bc", b"BC\xc0\xde\0\0");
     File::create(folder.0.path().join("huge.ll")).unwrap().set_len(1 << 30).unwrap();
     for (file, message) in [
@@ -48,6 +49,7 @@ fn what_is_no_module_is_refused() {
         ("empty.ll", "defines no function"),
         ("cut.ll", "the end of the text"),
         ("binary", "binary:1:1"),
+        ("long.ll", "long.ll:1:1048577"),
         ("bad.bc", "cannot read the bitcode"),
         ("huge.ll", "the limit of 256 MiB"),
     ] {

@@ -10,6 +10,7 @@ use irref_ir::Syntax;
 use irref_optimize::Optimizer;
 use irref_report::Document;
 use irref_semantics::Options;
+use std::sync::OnceLock;
 
 impl Args {
     /// Checks the pipeline that the options name, or else each one in the file's `RUN:` lines.
@@ -37,14 +38,23 @@ impl Args {
             source.path,
             input::definitions(&source.module)
         );
+        // Some of `opt`'s options are its own, and unknown to the library.
+        let library = toolchain.opt_command.is_none().then(|| toolchain.clone().llvm()).transpose()?;
+        let is_known =
+            |option: &String| library.as_ref().is_none_or(|llvm| llvm.with_options(&[option]).is_ok());
         for run in &runs {
-            run.ignored.iter().for_each(|option| {
-                console::warn(&format!("the `RUN:` line's option `{option}` is not taken"))
-            });
+            let (known, unknown): (Vec<_>, Vec<_>) = run.options.iter().cloned().partition(is_known);
+            for option in run.ignored.iter().chain(&unknown) {
+                console::warn(&format!("the `RUN:` line's option `{option}` is not taken"));
+            }
             let (mut source, mut toolchain) = (source.clone(), toolchain.clone());
             run.retarget(&mut source.module);
-            toolchain.opt_command = toolchain.opt_command.map(|command| command.with_arguments(&run.options));
-            toolchain.llvm_options.extend_from_slice(&run.options);
+            toolchain.opt_command = toolchain.opt_command.map(|command| command.with_arguments(&known));
+            toolchain.llvm = library
+                .as_ref()
+                .map(|llvm| llvm.with_options(&known))
+                .transpose()?
+                .map_or_else(OnceLock::new, OnceLock::from);
             check(&mut source, &toolchain, &run.passes, runs.len() > 1)?;
         }
         Ok(())
