@@ -168,7 +168,7 @@ impl<'a> Case<'a> {
         let (samples, conflicts) = match self.effort.get() {
             Effort::Glance => (192, Some(0)),
             Effort::Campaign => (1 << 13, Some(conflicts.unwrap_or(u64::MAX).min(200))),
-            Effort::Full => (1 << 20, conflicts),
+            Effort::Full => (conflicts.map_or(1 << 20, |conflicts| (4 * conflicts).max(512)), conflicts),
         };
         let external = self.options.solver.clone().filter(|_| conflicts.is_none());
         Budget { deadline: self.deadline(share), samples, conflicts, seed: self.options.seed, external }

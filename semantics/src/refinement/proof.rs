@@ -100,19 +100,22 @@ impl Case<'_> {
                 "a loop could not be followed for {bound} iterations on every input"
             )));
         }
-        let Some(question) = self.question(&source, &target) else { return Ok(too_large()) };
+        let Some(mut question) = self.question(&source, &target) else { return Ok(too_large()) };
+        if undef {
+            // The other inputs have had their own pass.
+            question.query.goal &= world.has_undef_argument();
+        }
         let unfinished = question.assumed & source.memory.is_laid_out(|_| true) & (s.cut | (t.cut & !s.ub()));
-        let is_complete = matches!(
-            solve(unfinished, &self.budget(0.3, Some(if bound > BOUNDS[1] { 2000 } else { 10_000 }))),
-            Answer::Unsat
-        );
+        let is_complete = matches!(solve(unfinished, &self.budget(0.3, Some(2000))), Answer::Unsat);
         let budget = match is_complete {
             true if is_exact => self.budget(if undef { 0.9 } else { 0.8 }, None),
             _ if bound > BOUNDS[1] => return Ok(Round::Bounded),
-            _ => self.budget(0.3, Some(5000)),
+            _ => self.budget(0.3, Some(1500)),
         };
         let decided = match solve_query(&question.query, &budget) {
             Answer::Unsat => Ok(()),
+            // A deeper round may still be complete, and then gets all the time.
+            Answer::Unknown if !is_complete => Ok(()),
             Answer::Unknown => Err("the solver did not decide within its budget"),
             Answer::Sat(model) => {
                 self.try_models(&world, &question, &source, model)?;

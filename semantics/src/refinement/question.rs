@@ -105,6 +105,7 @@ impl Guesser<'_> {
         self.ghosts =
             addresses.map(|it| (it.variable, Term::variable(it.variable.width(), Hint::Address))).collect();
         let theirs = self.theirs.all();
+        let flowing = variables(&flows.iter().map(|flow| flow.1).collect::<Vec<_>>());
         let mut taken = FxHashSet::default();
         let twins = self.guess(|ours, about| {
             let is_alike = |it: &&Chosen| {
@@ -115,9 +116,7 @@ impl Guesser<'_> {
             let mut alike: Vec<_> = theirs
                 .iter()
                 .filter(is_alike)
-                .filter(|it| {
-                    !it.variable.has_undef() || flows.len() > 64 || self.flows_out(it.variable, flows)
-                })
+                .filter(|it| !it.variable.has_undef() || flowing.binary_search(&it.variable).is_ok())
                 .collect();
             alike.sort_by_key(|it| {
                 (
@@ -165,10 +164,6 @@ impl Guesser<'_> {
         guesses.extend([twins, followed, self.guess(|_, _| None)]);
         guesses.dedup();
         guesses
-    }
-
-    fn flows_out(&self, variable: Term, flows: &[(Term, Term)]) -> bool {
-        flows.iter().any(|&(_, bits)| bits.has_undef() && variables(&[bits]).contains(&variable))
     }
 
     /// Gives each choice the value that `pick` says, or else its usual one. `pick` is told what the choice is

@@ -245,14 +245,20 @@ impl<'a> World<'a> {
     /// That no input so far is poison or undef.
     pub fn is_ordinary(&self) -> Term {
         use {Part::*, Topic::*};
-        let Answers::Symbolic(symbolic) = &*self.answers.borrow() else { return Term::TRUE };
-        let is_odd = |topic| {
-            matches!(topic, Argument(Poison | Undef) | Result(Poison) | Initial(Poison) | Written(Poison))
-        };
-        let mut flags: Vec<_> =
-            symbolic.asked.iter().filter(|((topic, ..), _)| is_odd(*topic)).map(|(_, &flag)| flag).collect();
+        !self.any_flag(&[Argument(Poison), Argument(Undef), Result(Poison), Initial(Poison), Written(Poison)])
+    }
+
+    pub fn has_undef_argument(&self) -> Term {
+        self.any_flag(&[Topic::Argument(Part::Undef)])
+    }
+
+    /// That one of the flags asked so far on these topics is set. Only a symbolic world keeps track.
+    fn any_flag(&self, topics: &[Topic]) -> Term {
+        let Answers::Symbolic(symbolic) = &*self.answers.borrow() else { return Term::FALSE };
+        let asked = symbolic.asked.iter().filter(|((topic, ..), _)| topics.contains(topic));
+        let mut flags: Vec<_> = asked.map(|(_, &flag)| flag).collect();
         flags.sort_unstable();
-        !Term::any(flags)
+        Term::any(flags)
     }
 
     /// Whether a concrete world has answered for every key of a topic at once, with 0 for those not listed.

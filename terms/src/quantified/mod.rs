@@ -23,6 +23,8 @@ const LANE_ROUNDS: u32 = 5;
 /// How many instances are tried alone in a round, and the conflicts that each may take.
 const MAX_UNTRIED: usize = 3;
 const ALONE_CONFLICTS: u64 = 10_000;
+/// What all instances together get before that: enough to find one that plainly cannot hold.
+const BRIEF_CONFLICTS: u64 = 60;
 /// How many candidates may stay undecided.
 const MAX_DOUBTS: u32 = 4;
 /// To judge a candidate, each open application is compared with each entry of its tables. This caps the pairs.
@@ -169,7 +171,7 @@ impl Query {
     fn candidate(&self, relaxed: &Self, untried: &mut Vec<Instance>, effort: &mut Effort) -> Answer {
         if !untried.is_empty() && relaxed.inner.iter().all(Vec::is_empty) {
             if let answer @ (Answer::Sat(_) | Answer::Unsat) =
-                effort.capped(0, |effort| relaxed.decide(effort))
+                effort.capped(BRIEF_CONFLICTS, |effort| relaxed.decide(effort))
             {
                 return answer;
             }

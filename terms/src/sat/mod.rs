@@ -30,6 +30,7 @@ use crate::{Answer, Model, Term};
 const MAX_GATES: usize = 400_000;
 /// The most bits that the words of all terms may hold.
 const MAX_BITS: usize = 16 << 20;
+const GATE_COST: f64 = 500.0;
 /// What one call of CaDiCaL is charged at the least, in conflicts.
 const CALL_COST: u64 = 4;
 
@@ -37,6 +38,7 @@ const CALL_COST: u64 = 4;
 pub(crate) struct Exceeded;
 
 pub(crate) struct Sat {
+    goal: Term,
     circuit: Circuit,
     /// Made at the first need, since the circuit alone often folds to a constant.
     clauses: Option<Clauses>,
@@ -56,8 +58,9 @@ pub(crate) struct Sat {
 struct Assignment(Vec<bool>);
 
 impl Sat {
-    pub fn new(deadline: Instant) -> Self {
+    pub fn new(goal: Term, deadline: Instant) -> Self {
         Self {
+            goal,
             circuit: Circuit::new(),
             clauses: None,
             words: FxHashMap::default(),
@@ -69,6 +72,11 @@ impl Sat {
             contradicted: false,
             deadline,
         }
+    }
+
+    /// About how many nanoseconds it has taken to build the circuit and its clauses.
+    pub fn building_cost(&self) -> f64 {
+        GATE_COST * self.circuit.gates.len() as f64
     }
 
     /// Adds a condition that every model must meet.
@@ -148,8 +156,10 @@ impl Sat {
         Ok(self.circuit.operation(node.op, node.width as usize, [&a, &b, &c]))
     }
 
-    /// Looks for a model of `goal`, and takes what it spends from `conflicts`.
-    pub fn solve(mut self, goal: Term, conflicts: &mut u64) -> Result<Answer, Exceeded> {
+    /// Looks for a model of the goal, and takes what it spends from `conflicts`. Unless it `reveals` them, it
+    /// stops where it would need the circuits of opaque terms.
+    pub fn solve(&mut self, reveals: bool, conflicts: &mut u64) -> Result<Answer, Exceeded> {
+        let goal = self.goal;
         self.assume(goal)?;
         loop {
             if self.contradicted {
@@ -170,7 +180,9 @@ impl Sat {
             if model.eval(goal).is_true() {
                 return Ok(Answer::Sat(model));
             }
-            self.refine(&assignment, goal)?;
+            if !self.refine(&assignment, reveals)? {
+                return Ok(Answer::Unknown);
+            }
         }
     }
 
@@ -207,8 +219,8 @@ impl Sat {
         model
     }
 
-    /// Rules out an assignment that is no model.
-    fn refine(&mut self, assignment: &Assignment, goal: Term) -> Result<(), Exceeded> {
+    /// Rules out an assignment that is no model, and says whether it could.
+    fn refine(&mut self, assignment: &Assignment, reveals: bool) -> Result<bool, Exceeded> {
         let mut facts = self.broken_congruences(assignment);
         if facts.is_empty() {
             facts = self.opaque[self.with_lemmas..].iter().flat_map(|&term| lemmas::about(term)).collect();
@@ -216,7 +228,7 @@ impl Sat {
             self.with_lemmas = self.opaque.len();
         }
         if !facts.is_empty() {
-            return facts.into_iter().try_for_each(|fact| self.assume(fact));
+            return facts.into_iter().try_for_each(|fact| self.assume(fact)).map(|()| true);
         }
         let is_wrong = |&term: &Term| {
             let node = term.node();
@@ -225,7 +237,7 @@ impl Sat {
                 && fold(&node.map(|x| self.value(assignment, x))) != self.value(assignment, term)
         };
         let mut wrong: Vec<Term> = self.opaque.iter().copied().filter(is_wrong).collect();
-        let relevant = self.relevant(assignment, goal);
+        let relevant = self.relevant(assignment, self.goal);
         if wrong.iter().any(|term| relevant.contains(term)) {
             wrong.retain(|term| relevant.contains(term));
         }
@@ -233,9 +245,11 @@ impl Sat {
         let is_signed = |term: &Term| matches!(term.op(), Op::SDiv | Op::SRem);
         if wrong.iter().any(is_signed) {
             wrong.retain(is_signed);
+        } else if !reveals {
+            return Ok(false);
         }
         assert!(!wrong.is_empty(), "the circuits disagree with plain evaluation");
-        wrong.into_iter().try_for_each(|term| self.reveal(term, assignment))
+        wrong.into_iter().try_for_each(|term| self.reveal(term, assignment)).map(|()| true)
     }
 
     /// Instances of congruence that the assignment breaks.

@@ -85,7 +85,7 @@ fn the_solver_agrees_with_brute_force() {
         let width = rng.u32(3..7);
         let program = Program::random(rng, width, 14);
         let goal = program.goal(rng);
-        match Sat::new(budget().deadline).solve(goal, &mut 1_000_000) {
+        match Sat::new(goal, budget().deadline).solve(true, &mut 1_000_000) {
             Ok(Answer::Sat(model)) => assert!(model.eval(goal).is_true()),
             Ok(Answer::Unsat) => assert!(!is_satisfiable(goal), "{goal:?}"),
             _ => panic!("{goal:?} is left open"),

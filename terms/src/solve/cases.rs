@@ -20,6 +20,8 @@ const MAX_CASES: usize = 64;
 /// The most terms that all cases may hold together, since each is swept on its own.
 const MAX_TERMS: usize = 30_000;
 
+/// About how many nanoseconds the rewriting of a case takes in one round, for each of its terms.
+const PASS_COST: f64 = 1000.0;
 /// How many conditions are tried for halving a case.
 const MAX_CONDITIONS: usize = 6;
 /// How many guesses of one sweep may turn out wrong, in the first round that takes all the facts into account.
@@ -107,6 +109,7 @@ impl Case {
         if effort.is_spent() || self.is_too_large {
             return Answer::Unknown;
         }
+        effort.charge(PASS_COST * subterms(&[self.goal()]).len() as f64);
         // A second pass spreads the facts that the first has brought to light.
         (0..2).for_each(|_| self.rewrite(|_, _, _| None));
         if !self.goal().is_const()

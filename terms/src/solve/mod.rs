@@ -122,7 +122,7 @@ fn decide_whole(goal: Term, limit: u64, effort: &mut Effort) -> Option<Answer> {
     }
     let tape = Rc::new(Tape::new(&[goal]));
     let exhaustion = exhaustion_cost(&tape);
-    effort.capped(limit.saturating_mul(2), |effort| {
+    effort.capped(u64::MAX, |effort| {
         if exhaustion <= limit.min(effort.conflicts) as f64 * CONFLICT_COST {
             effort.charge(exhaustion);
             return Some(exhaust(&tape, goal, effort.deadline));
@@ -132,17 +132,27 @@ fn decide_whole(goal: Term, limit: u64, effort: &mut Effort) -> Option<Answer> {
         {
             return Some(Answer::Sat(model));
         }
-        if integers::is_nonlinear(&tape)
-            && effort.capped(limit, |effort| integers::refutes(goal, &tape, effort))
-        {
-            return Some(Answer::Unsat);
+        let (mut sat, is_nonlinear) = (Sat::new(goal, effort.deadline), integers::is_nonlinear(&tape));
+        if is_nonlinear {
+            // Algebra gets its turn once it is clear that the products matter, and before their circuits are built.
+            match effort.capped(limit, |effort| sat.solve(false, &mut effort.conflicts)) {
+                Ok(Answer::Unknown) | Err(_) => {}
+                Ok(answer) => return Some(answer),
+            }
+            if effort.capped(limit / 2, |effort| integers::refutes(goal, &tape, effort)) {
+                return Some(Answer::Unsat);
+            }
         }
-        let answer =
-            effort.capped(limit, |effort| Sat::new(effort.deadline).solve(goal, &mut effort.conflicts).ok());
+        let answer = effort.capped(limit, |effort| sat.solve(true, &mut effort.conflicts).ok());
+        effort.charge(sat.building_cost());
         // Wide sums are slow for SAT too, but it is far better at the logic around them.
         let is_open = matches!(answer, None | Some(Answer::Unknown));
         let is_small = 3 * tape.steps.len() as u64 <= limit.max(FIRST_LIMIT * 2);
-        if is_open && is_small && !integers::is_nonlinear(&tape) && integers::refutes(goal, &tape, effort) {
+        if is_open
+            && is_small
+            && !is_nonlinear
+            && effort.capped(limit, |effort| integers::refutes(goal, &tape, effort))
+        {
             return Some(Answer::Unsat);
         }
         answer
