@@ -6,11 +6,13 @@
 pub(crate) mod exact;
 mod lemmas;
 pub(crate) mod native;
+mod rewrite;
 pub(crate) mod soft;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use lemmas::lemmas;
+pub(crate) use rewrite::simplify;
 
 use crate::Term;
 use crate::node::{Node, Op};
@@ -279,39 +281,4 @@ impl Format {
         let number = if self == Self::X87 { a.is_negative().concat(self.rank(a)) } else { a };
         self.is_nan(a).select(self.quiet_nan(), number)
     }
-}
-
-/// The rewrite rules for float operations.
-pub(crate) fn simplify(op: FloatOp, format: Format, [a, b, c]: [Term; 3]) -> Option<Term> {
-    let (one, minus_zero) = (format.one(), Term::signed_min(format.width()));
-    // Its reciprocal is a normal number too.
-    let is_power_of_two = |k: Term| {
-        let exponent = format.exponent(k).to_u64()? as u32;
-        let in_range = (1..2 * format.bias()).contains(&exponent);
-        Some(in_range && format.unsigned(k) == format.unsigned(format.pattern(exponent, 0)))
-    };
-    Some(match op {
-        FloatOp::Add if b == minus_zero => format.canonical(a),
-        FloatOp::Add if b.is(0) => format.is_zero(a).select(b, format.canonical(a)),
-        FloatOp::Add if a == b => format.mul(a, format.add(one, one)),
-        FloatOp::Mul if b == one => format.canonical(a),
-        FloatOp::Mul if b == format.negate(one) => format.canonical(format.negate(a)),
-        FloatOp::Div if b.is_const() && is_power_of_two(b)? => format.mul(a, format.div(one, b)),
-        FloatOp::Fma if b == one => format.add(a, c),
-        FloatOp::Fma if b == format.negate(one) => format.sub(c, a),
-        FloatOp::Fma if c == minus_zero => format.mul(a, b),
-        FloatOp::Ldexp if b.is(0) => format.canonical(a),
-        FloatOp::Convert(to) if to == format => format.canonical(a),
-        FloatOp::Round(_) => match a.op() {
-            Op::Float(FloatOp::Round(_) | FloatOp::FromInt { .. }, inner) if inner == format => a,
-            _ => return None,
-        },
-        FloatOp::FromInt { signed } => match a.view() {
-            (Op::ZExt, [x, ..]) => format.from_int(x, false),
-            (Op::SExt, [x, ..]) if signed => format.from_int(x, true),
-            _ if signed && a.facts().is_natural() => format.from_int(a, false),
-            _ => return None,
-        },
-        _ => return None,
-    })
 }

@@ -92,6 +92,56 @@ fn rules_for_two_operations_hold() {
     }
 }
 
+/// The shapes that optimizers narrow, or move signs and conversions through, over floats `x` and integers `n`.
+fn compounds(narrow: Format, wide: Format, [x, y, m, n]: [Term; 4], constant: Term) -> Vec<Term> {
+    let (p, q, k) = (narrow.convert(x, wide), narrow.convert(y, wide), narrow.convert(constant, wide));
+    let widened =
+        [wide.add(p, q), wide.sub(p, q), wide.mul(p, q), wide.div(p, q), wide.rem(p, q), wide.add(p, k)];
+    let others = [p, wide.sqrt(p), wide.round(p, Rounding::NearestAway), wide.from_int(m, true)];
+    let mut terms: Vec<Term> =
+        widened.into_iter().chain(others).map(|term| wide.convert(term, narrow)).collect();
+    let [i, j, u] =
+        [(m, true), (n, true), (n, false)].map(|(integer, signed)| narrow.from_int(integer, signed));
+    let (minus, three) = (|term| narrow.negate(term), narrow.from_int(Term::signed(8, -3), true));
+    let pairs = [
+        (i, j),
+        (i, u),
+        (minus(i), j),
+        (minus(i), minus(u)),
+        (u, three),
+        (i, constant),
+        (minus(x), y),
+        (minus(x), constant),
+    ];
+    for (a, b) in pairs {
+        terms.extend([narrow.add(a, b), narrow.mul(a, b), narrow.add(narrow.div(a, b), x)]);
+    }
+    terms
+}
+
+#[test]
+fn rules_for_compounds_hold() {
+    for_seeds(120, |rng| {
+        let mut values = Values::new(&Tape::new(&[]), rng.u64(..));
+        let [narrow, wide] = [(); 2].map(|()| FORMATS[rng.usize(..FORMATS.len())]);
+        let bits = [7, narrow.precision(), narrow.precision() + 1][rng.usize(..3)];
+        let float = (narrow.width(), Hint::Float(narrow));
+        let kinds = [float, float, (bits, Hint::Int), (bits, Hint::Int)];
+        let (inputs, constant) =
+            (kinds.map(|(width, hint)| Term::variable(width, hint)), values.draw(float.0, float.1));
+        let open = compounds(narrow, wide, inputs, constant);
+        for _ in 0..30 {
+            let (point, mut results) = (kinds.map(|(width, hint)| values.draw(width, hint)), open.clone());
+            model(&inputs, &point).eval_all(&mut results);
+            assert_eq!(
+                results,
+                compounds(narrow, wide, point, constant),
+                "{narrow:?} {wide:?} {point:?} {constant:?}"
+            );
+        }
+    });
+}
+
 #[test]
 fn comparisons_agree_with_the_processor() {
     for_seeds(2000, |rng| {

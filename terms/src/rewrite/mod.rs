@@ -100,7 +100,7 @@ fn simplify(node: &Node) -> Option<Term> {
         Concat => slice::concat(a, b),
         ZExt => slice::zero_extend(a, node.width),
         SExt => slice::sign_extend(a, node.width),
-        Float(op, format) => float::simplify(op, format, node.args),
+        Float(op, format) => float::simplify(op, format, node),
     };
     simpler.or_else(|| select::fold_arms(node))
 }

@@ -131,6 +131,12 @@ fn float_signs_classes_and_conversions_are_proved() {
     assert_valid(!(format.less(x, y) & format.less(y, x)));
     let [n] = integers(32);
     assert_valid(format.to_int(format.from_int(n, true), 32, true).equals(n));
+    let [m, x, y] = integers(32);
+    let sum = format.add(format.from_int(m, true), format.from_int(n, true));
+    assert_valid(sum.equals(format.from_int(m.sext(64) + n.sext(64), true)));
+    let single = Format::Single;
+    let quotient = format.div(single.convert(x, format), single.convert(y, format));
+    assert_valid(format.convert(quotient, single).equals(single.div(single.negate(x), single.negate(y))));
 }
 
 #[test]
