@@ -66,6 +66,7 @@ pub(crate) struct Seen {
 /// All that the world sees at some moment.
 #[derive(Clone, Debug)]
 pub(crate) struct View {
+    pub time: u32,
     pub outside: Contents,
     pub freed: Vec<Rc<Touch>>,
     pub own: Vec<Seen>,
@@ -84,6 +85,7 @@ impl Memory<'_> {
     /// Shows the world its own memory, the blocks it has kept, and what it reaches from these pointers.
     pub fn view(&self, when: Term, event: Term, pointers: &[Scalar]) -> View {
         let mut view = View {
+            time: self.clock,
             outside: self.outside.clone(),
             freed: self.freed.clone(),
             own: Vec::new(),

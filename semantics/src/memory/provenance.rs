@@ -44,6 +44,8 @@ pub(crate) struct Handle {
     pub tagging: Tagging,
     /// The handle that this one is based on, if it is tagged.
     pub parent: u32,
+    /// When its loan ended.
+    ended: u32,
 }
 
 impl Handle {
@@ -51,7 +53,7 @@ impl Handle {
         [Handle::plain(Base::World), Handle::plain(Base::Integer), Handle::plain(Base::Forbidden)];
 
     pub const fn plain(base: Base) -> Handle {
-        Handle { base, tagging: Tagging::None, parent: 0 }
+        Handle { base, tagging: Tagging::None, parent: 0, ended: 0 }
     }
 }
 
@@ -142,16 +144,27 @@ impl Memory<'_> {
 
     /// The tagged handles that a handle is based on, itself first.
     #[inline]
-    pub fn tags(&self, handle: u32) -> impl Iterator<Item = Tagging> {
+    fn chain(&self, handle: u32) -> impl Iterator<Item = Handle> {
         let chain = std::iter::successors(Some(self.handle(handle)), |it| Some(self.handle(it.parent)));
-        chain.map(|it| it.tagging).take_while(|&tagging| tagging != Tagging::None)
+        chain.take_while(|it| it.tagging != Tagging::None)
+    }
+
+    #[inline]
+    pub fn tags(&self, handle: u32) -> impl Iterator<Item = Tagging> {
+        self.chain(handle).map(|it| it.tagging)
     }
 
     /// What is left of a pointer's provenance after the calls that it was lent to.
     #[inline]
     pub fn rights(&self, handle: u32) -> Captures {
-        self.tags(handle).fold(Captures::all(), |rights, tag| {
-            if let Tagging::Ended(kept) = tag { rights & kept } else { rights }
+        self.rights_at(handle, self.clock)
+    }
+
+    /// The same at an earlier time, when some of those calls were still running.
+    pub fn rights_at(&self, handle: u32, time: u32) -> Captures {
+        self.chain(handle).fold(Captures::all(), |rights, it| match it.tagging {
+            Tagging::Ended(kept) if it.ended <= time => rights & kept,
+            _ => rights,
         })
     }
 
@@ -175,13 +188,16 @@ impl Memory<'_> {
                 base: self.handle(parent).base,
                 tagging: Tagging::Lent(loan),
                 parent,
+                ended: 0,
             });
         }
         Scalar { provenance: Provenance { handle: lent, ..pointer.provenance }, ..pointer }
     }
 
     pub fn end_loan(&mut self, handle: u32, captures: Captures) {
-        self.handles[handle as usize].tagging = Tagging::Ended(captures);
+        self.clock += 1;
+        let handle = &mut self.handles[handle as usize];
+        (handle.tagging, handle.ended) = (Tagging::Ended(captures), self.clock);
     }
 
     /// The pointer without a loan's tag, if that is its last.

@@ -34,8 +34,8 @@ pub(crate) enum Detail {
         values: [(Scalar, Kind); 2],
         event: Option<usize>,
     },
-    /// One side has freed an allocation, or made it smaller.
-    Allocation,
+    /// Says how an allocation differs.
+    Allocation(&'static str),
 }
 
 pub(crate) struct Comparer<'o, 'a> {
@@ -222,7 +222,9 @@ impl<'o, 'a> Comparer<'o, 'a> {
         };
         source.by_cases(a.handle, |s| {
             target.by_cases(b.handle, |t| {
-                let keeps_rights = Term::bool(target.rights(t).contains(source.rights(s)));
+                let keeps_rights = Term::bool(
+                    target.rights_at(t, views[1].time).contains(source.rights_at(s, views[0].time)),
+                );
                 match (source.handle(s).base, target.handle(t).base) {
                     (Base::Integer | Base::Forbidden, _) | (_, Base::Integer | Base::Cast(_)) => Term::TRUE,
                     (Base::World | Base::Code(_), Base::World | Base::Code(_)) => {
@@ -259,7 +261,11 @@ impl<'o, 'a> Comparer<'o, 'a> {
         let named = a.view.freed.iter().chain(&b.view.freed).filter(|touch| touch.others.is_none());
         for id in named.flat_map(|touch| touch.blocks.iter().map(|&(_, id)| id)) {
             let differs = source.is_freed(&a.view.freed, id).differs(target.is_freed(&b.view.freed, id));
-            self.add(Mismatch::Memory, when & differs & a.reads.covers(world, id), Detail::Allocation);
+            self.add(
+                Mismatch::Memory,
+                when & differs & a.reads.covers(world, id),
+                Detail::Allocation("only one side frees an allocation of the caller's"),
+            );
         }
         for ((s, &is_read), t) in
             a.view.own.iter().zip(&a.reads_own).flat_map(|s| b.view.own.iter().map(move |t| (s, t)))
@@ -276,11 +282,17 @@ impl<'o, 'a> Comparer<'o, 'a> {
             } else {
                 Term::FALSE
             };
-            self.add(
-                Mismatch::Memory,
-                when & (moved | (is_read & (!t.alive | blocks[1].size.ult(blocks[0].size)))),
-                Detail::Allocation,
-            );
+            let ways = [
+                (moved, "an allocation that the world can see lies where the source's cannot"),
+                (is_read & !t.alive, "an allocation that the world can see has ended in the target only"),
+                (
+                    is_read & blocks[1].size.ult(blocks[0].size),
+                    "an allocation that the world can see is smaller in the target",
+                ),
+            ];
+            ways.into_iter().for_each(|(differs, how)| {
+                self.add(Mismatch::Memory, when & differs, Detail::Allocation(how))
+            });
             let (contents, all) =
                 ([&s.contents, &t.contents], (source.all_of(s.block, Term::TRUE).span, None));
             let mut spans = match all.0.len.to_u64() {

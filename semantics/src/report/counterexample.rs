@@ -31,7 +31,10 @@ impl<'w, 'a> Witness<'w, 'a> {
         for &(variable, value) in question.query.guesses.first().into_iter().flatten() {
             model.set(variable, model.eval(value));
         }
-        let violation = question.violations.iter().find(|it| model.eval(it.when).is_true()).copied();
+        // One that holds whatever is chosen comes before one that the source's choices might mend.
+        let certain = question.violations.iter().find(|it| it.when.is_true());
+        let violation =
+            certain.or_else(|| question.violations.iter().find(|it| model.eval(it.when).is_true())).copied();
         Witness { programs, outcomes, model, violation }
     }
 
@@ -134,10 +137,7 @@ impl<'w, 'a> Witness<'w, 'a> {
                     [target, source].into_iter().filter_map(last_write).collect(),
                 )
             }
-            (_, Detail::Allocation) => (
-                "an allocation that the world can see is freed, or is smaller, on one side only".into(),
-                Vec::new(),
-            ),
+            (_, Detail::Allocation(how)) => (how.into(), Vec::new()),
             _ => {
                 let notes = if actual.notes.is_empty() {
                     allowed.behaviours.first().map(|it| it.notes.clone())

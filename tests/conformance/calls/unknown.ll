@@ -154,3 +154,35 @@ define void @never_unwinds() nounwind {
   call void @effect(i32 1)
   ret void
 }
+
+; A pointer is whole while the call that may not capture it is still running.
+; check: @pass_plainly => @pass_uncaptured -> refines
+; check: @pass_plainly => @pass_another -> fails
+declare void @glance(ptr captures(none))
+
+define void @pass_plainly(ptr %p, ptr %q) {
+  call void @glance(ptr %p)
+  ret void
+}
+
+define void @pass_uncaptured(ptr captures(none) %p, ptr %q) {
+  call void @glance(ptr captures(none) %p)
+  ret void
+}
+
+define void @pass_another(ptr captures(none) %p, ptr %q) {
+  call void @glance(ptr %q)
+  ret void
+}
+
+; The callee may call back, unless it is declared not to.
+; check: @call_out => @call_out_norecurse -> fails
+define void @call_out() {
+  call void @effect(i32 0)
+  ret void
+}
+
+define void @call_out_norecurse() norecurse {
+  call void @effect(i32 0)
+  ret void
+}
