@@ -114,7 +114,11 @@ fn runs(bench: &Bench, llubi: &Path, folder: &Path) -> Result<Figure> {
     for (index, program) in std::iter::from_fn(draw).flatten().take(bench.amount(2000)).enumerate() {
         std::fs::write(folder.join("main.ll"), &program)?;
         let ours = bench.irref("run").args(["main.ll", "--timeout=0.5", PEERS_RULE]).run_in(folder)?;
-        let theirs = Invocation::of(llubi).args(["main.ll", "--fill-uninitialized-mem-with-poison"]);
+        let theirs = Invocation::of(llubi).args([
+            "main.ll",
+            "--fill-uninitialized-mem-with-poison",
+            "--store-poison-is-ub=false",
+        ]);
         let theirs = theirs.cap(1).run_in(folder)?;
         let set = ours.records().pop().filter(|set| set["complete"] == true && set["count"].is_null());
         let behaviours = set.as_ref().and_then(|set| set["behaviours"].as_array());
