@@ -3,7 +3,8 @@
 use crate::*;
 use dynasmrt::{DynasmApi, SimpleAssembler, dynasm};
 use irref_lowering::{CompileError, Object};
-use irref_semantics::Mismatch;
+use irref_semantics::{Ending, Mismatch, Observed, Oracle, Subject};
+use std::time::Duration;
 
 /// A back end that is this function.
 struct Wrong<F>(Target, F);
@@ -240,4 +241,29 @@ on_both_targets! {
     leaning_on_what_the_abi_leaves_open_is_caught
     code_owes_nothing_for_poison_or_undefined_behaviour
     a_compiler_error_is_pinned_on_its_function
+}
+
+#[test]
+fn a_judge_that_runs_out_of_time_blames_no_one() {
+    let module = parse(
+        "define i32 @f() {
+         entry:
+           br label %loop
+         loop:
+           %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+           %next = add i32 %i, 1
+           %done = icmp eq i32 %next, 100000
+           br i1 %done, label %exit, label %loop
+         exit:
+           ret i32 poison
+         }",
+    );
+    let oracle = |timeout| {
+        Oracle::new(Subject::named(&module, "f").unwrap(), &Options { timeout, ..quick() }, &|_| None)
+            .unwrap()
+    };
+    let trial = oracle(Duration::from_secs(600)).trials(1).unwrap().remove(0);
+    let observed =
+        Observed { end: Ending::Return(vec![7.into()]), calls: vec![], output: vec![], blocks: vec![] };
+    assert!(matches!(oracle(Duration::ZERO).judge(&trial, &observed), Some(Verdict::Inconclusive(_))));
 }

@@ -9,7 +9,7 @@ use crate::value::{Kind, Scalar, bits_of, term_of};
 use crate::world::World;
 use crate::{Behaviour, End, Mismatch, Side, Verdict};
 use irref_ir::Bits;
-use irref_terms::{Answer, Model, Query, Term, scope, solve_query};
+use irref_terms::{Answer, Model, Query, Term, scope, solve, solve_query};
 
 /// The one result of a run that does nothing but return it.
 pub(super) fn plain_result(outcome: &Outcome) -> Option<Vec<Bits>> {
@@ -52,6 +52,10 @@ impl Oracle<'_> {
                     return Some(Verdict::Inconclusive(
                         "the solver could not tell whether a choice of the source explains the code".into(),
                     ));
+                }
+                // This run has a deadline of its own, and may not get as far as the trial's did.
+                Answer::Unsat if !matches!(solve(outcome.record.cut, &self.budget()), Answer::Unsat) => {
+                    return Some(Verdict::Inconclusive("the source was not run to its end in time".into()));
                 }
                 Answer::Unsat if outcome.record.approximates || !outcome.record.unmodelled.is_empty() => {
                     return Some(Verdict::Inconclusive(
