@@ -45,10 +45,16 @@ pub enum Error {
     #[error("running {0} code here takes `qemu-{0}`; install qemu-user (Debian: `apt install qemu-user`)")]
     NoEmulator(Target),
     #[error("cannot run machine code: {0}")]
-    Runner(#[from] std::io::Error),
+    Runner(std::io::Error),
     /// The back end cannot compile anything, as when its command or an option is wrong.
     #[error("{0}")]
     Backend(String),
     #[error("the module does not define `@{0}`")]
     NoFunction(String),
+}
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Error {
+        Error::Runner(error)
+    }
 }

@@ -2,6 +2,7 @@
 
 mod check;
 mod conformance;
+mod lower;
 mod pipelines;
 mod plumbing;
 mod run;

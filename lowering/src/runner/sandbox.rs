@@ -71,14 +71,19 @@ const EMULATOR_CALLS: &[c_long] = &[
     libc::SYS_uname,
 ];
 
-/// A filter under which any other system call fails with `ENOSYS`.
-fn filter(emulated: bool) -> Result<BpfProgram, seccompiler::BackendError> {
-    use SeccompCmpOp::{Eq, Gt, MaskedEq};
+/// A filter under which any other system call fails with `ENOSYS`. `program` is the runner's ELF file.
+fn filter(emulated: bool, program: c_int) -> Result<BpfProgram, seccompiler::BackendError> {
+    use SeccompCmpOp::{Gt, MaskedEq, Ne};
     let when = |argument, comparison, value| {
         SeccompRule::new(vec![SeccompCondition::new(argument, SeccompCmpArgLen::Dword, comparison, value)?])
     };
     let mut rules: BTreeMap<_, _> = RUNNER_CALLS.iter().map(|&call| (call, vec![])).collect();
-    rules.insert(libc::SYS_write, vec![when(0, Eq, SOCKET)?, when(0, Eq, LIFELINE)?]);
+    // These two are the only files open for writing. A failed `exec` is reported through a pipe of std's.
+    let other_than = |file| SeccompCondition::new(0, SeccompCmpArgLen::Dword, Ne, file);
+    rules.insert(
+        libc::SYS_write,
+        vec![SeccompRule::new(vec![other_than(MEMORY)?, other_than(program as u64)?])?],
+    );
     if emulated {
         let writing = (libc::O_ACCMODE | libc::O_CREAT | libc::O_TRUNC) as u64;
         let thread = libc::CLONE_THREAD as u64;
@@ -145,7 +150,7 @@ impl Process {
         command.stdin(OwnedFd::from(theirs)).stdout(memory.try_clone()?).stderr(Stdio::piped());
         // Ctrl-C must not look like a crash of the code under test.
         command.process_group(0);
-        let filter = filter(emulator.is_some()).map_err(io::Error::other)?;
+        let filter = filter(emulator.is_some(), descriptor).map_err(io::Error::other)?;
         // SAFETY: `confine` only makes system calls.
         unsafe { command.pre_exec(move || confine(descriptor, &filter)) };
         match (command.spawn(), emulator) {
