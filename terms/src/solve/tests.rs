@@ -30,8 +30,9 @@ fn every_route_agrees_with_brute_force() {
         let mut sampler = Sampler::new(Rc::new(Tape::new(&[goal])), goal, 0);
         sampler.advance();
         let mut found = false;
-        for mut case in cases::split(goal, &sampler) {
-            match case.advance(100, &mut Effort::new(&budget())) {
+        let cases = cases::split(goal, &sampler).into_iter();
+        for mut case in cases.flat_map(|case| case.halves().map_or(vec![case], Vec::from)) {
+            match case.advance([100, 1600][rng.usize(..2)], &mut Effort::new(&budget())) {
                 Answer::Sat(model) => {
                     assert!(model.eval(goal).is_true(), "{goal:?}");
                     found = true;
