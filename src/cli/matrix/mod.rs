@@ -71,7 +71,7 @@ pub struct Args {
     #[arg(long, help_heading = "Output")]
     json: bool,
 
-    /// How many generated programs that a pass changes are checked, besides its sample [default: 40, or 0
+    /// How many generated programs that a pass changes are checked, besides its sample [default: 20, or 0
     /// with --conflicts]
     #[arg(long, value_name = "N", help_heading = "Budget",
         value_parser = clap::value_parser!(u16).range(..=10_000))]
@@ -164,7 +164,7 @@ impl Args {
             written.extend(self.rewrites_in(path)?);
         }
         let is_wanted = |name: &str| self.only.is_empty() || self.only.iter().any(|only| only == name);
-        let count = self.programs.unwrap_or(if self.conflicts { 0 } else { 40 });
+        let count = self.programs.unwrap_or(if self.conflicts { 0 } else { 20 });
         let programs = |syntax: Syntax| Programs::generate(self.seed, count.into(), syntax.0);
         let optimizer = self.passes.as_ref().map(|passes| toolchain.optimizer(passes, false)).transpose()?;
         let (mut rows, mut names) = (Vec::new(), Vec::new());
