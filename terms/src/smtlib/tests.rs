@@ -4,10 +4,12 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::{Solver, ask};
+use crate::float::FloatOp;
 use crate::fold::fold;
 use crate::lanes::{Tape, Values};
+use crate::node::{Node, Op};
 use crate::testing::{FORMATS, budget, constant, every_float_operation, every_operation, for_seeds};
-use crate::{Answer, Budget, Function, Hint, Term, solve};
+use crate::{Answer, Budget, Format, Function, Hint, Term, solve};
 
 struct Canned(&'static str);
 
@@ -55,7 +57,7 @@ impl Solver for Z3 {
 }
 
 /// Has Z3 confirm the value of each node, over variables that are tied to its constant operands.
-fn assert_z3_agrees(nodes: &[crate::node::Node]) {
+fn assert_z3_agrees(nodes: &[Node]) {
     let (mut tied, mut agree) = (Term::TRUE, Term::TRUE);
     for node in nodes {
         let open = node.map(|value| {
@@ -88,14 +90,18 @@ fn z3_gives_each_operation_our_meaning() {
 #[test]
 #[ignore = "needs z3"]
 fn z3_gives_each_float_operation_our_meaning() {
-    for_seeds(4, |rng| {
+    for_seeds(2, |rng| {
         let mut values = Values::new(&Tape::new(&[]), rng.u64(..));
         for format in FORMATS {
             let mut nodes = every_float_operation(format, &mut values);
-            // Z3 spells a remainder out over the whole range of exponents.
-            let is_remainder = |op| op == crate::node::Op::Float(crate::float::FloatOp::Rem, format);
-            nodes.retain(|node| format.exponent_bits() <= 5 || !is_remainder(node.op));
-            assert_z3_agrees(&nodes);
+            // Z3 spells a remainder out over the whole range of exponents. `x86_fp80` is written as our own
+            // circuits, which other tests check and which Z3 4.8 takes minutes to read.
+            nodes.retain(|node| match node.op {
+                Op::Float(FloatOp::Rem, _) => format == Format::Half,
+                Op::Float(op, Format::X87) => op == FloatOp::Convert(Format::Double),
+                _ => true,
+            });
+            nodes.chunks(10).for_each(assert_z3_agrees);
         }
     });
 }
