@@ -7,12 +7,11 @@ use crate::rules::Builtin;
 use crate::value::{Scalar, Value, select_value};
 use irref_ir::{Attr, Attribute, Call, Constant, Function, Instruction, Metadata, Type};
 use irref_terms::Term;
-use smallvec::SmallVec;
 
 /// The most calls that may be running at once.
 const DEEPEST: usize = 50_000;
 
-pub(crate) type Args = SmallVec<[Value; 4]>;
+pub(crate) type Args = Vec<Value>;
 
 /// A call, with the values of its arguments.
 pub(crate) struct Invocation<'a> {
@@ -50,7 +49,13 @@ impl<'a> Machine<'a> {
         {
             return Ok(Value::new());
         }
-        let args = call.args.iter().map(|argument| self.value(&argument.value)).collect::<Step<_>>()?;
+        let mut args = Args::with_capacity(call.args.len());
+        for argument in &call.args {
+            match self.known(&argument.value) {
+                Some(scalar) => args.push(Value::from_buf([scalar])),
+                None => args.push(self.value(&argument.value)?),
+            }
+        }
         let invocation = Invocation { instruction, call, callee: None, args };
         let value = self.in_scopes(instruction, |machine| match direct {
             Some((position, function)) => machine.call_function(position, function, invocation),

@@ -99,7 +99,7 @@ impl<'a> Machine<'a> {
             self.memory.foreign(area, &[])
         });
         let activation = Activation { call: None, callee: Some(function) };
-        self.activate(activation, given.iter().cloned().collect(), |machine, args| {
+        self.activate(activation, given.to_vec(), |machine, args| {
             machine.run_function(0, function, args, variadic)
         })
     }

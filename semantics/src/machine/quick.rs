@@ -22,9 +22,21 @@ impl<'a> Machine<'a> {
                 self.set(instruction, result);
             }
             (Op::ICmp { predicate, flags, lhs, rhs }, _) if self.setup.watch != Watch::Coverage => {
-                let Some((a, b)) = self.numbers(lhs, rhs) else { return Ok(false) };
-                let result = self.icmp(*predicate, *flags, false, a, b);
+                if let Some((a, b)) = self.numbers(lhs, rhs) {
+                    let result = self.icmp(*predicate, *flags, false, a, b);
+                    self.set(instruction, result);
+                    return Ok(true);
+                }
+                let (Some(a), Some(b)) = (self.pointer(lhs), self.pointer(rhs)) else { return Ok(false) };
+                let result = self.icmp(*predicate, *flags, true, a, b);
                 self.set(instruction, result);
+            }
+            (Op::Select { condition, then, otherwise, .. }, _) => {
+                let Some(condition) = self.number(condition) else { return Ok(false) };
+                let Some(picked) = self.known(if condition.bits.is_true() { then } else { otherwise }) else {
+                    return Ok(false);
+                };
+                self.set(instruction, picked);
             }
             (
                 &Op::Cast {
@@ -106,6 +118,11 @@ impl<'a> Machine<'a> {
         Ok(true)
     }
 
+    #[inline(always)]
+    pub(super) fn known(&self, operand: &Operand) -> Option<Scalar> {
+        if matches!(operand.ty, Type::Ptr(_)) { self.pointer(operand) } else { self.number(operand) }
+    }
+
     /// A 64-bit pointer that is known, is not poison, and does not lead to the world.
     #[inline(always)]
     fn pointer(&self, operand: &Operand) -> Option<Scalar> {
@@ -132,9 +149,7 @@ impl<'a> Machine<'a> {
             let Some((operand, _)) = incoming.iter().find(|(_, from)| from.0 == self.site.block) else {
                 return false;
             };
-            let Some(scalar) =
-                (if operand.ty.is_ptr() { self.pointer(operand) } else { self.number(operand) })
-            else {
+            let Some(scalar) = self.known(operand) else {
                 return false;
             };
             *slot = (

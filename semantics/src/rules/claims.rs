@@ -157,7 +157,7 @@ impl<'a> Machine<'a> {
         copies: &mut SmallVec<[BlockId; 1]>,
     ) -> Step<Option<Value>> {
         let (first_block, mut promised) = (self.memory.next_block(), None);
-        let mut lent = SmallVec::<[(usize, ParamClaims); 4]>::new();
+        let mut lent = Vec::new();
         let tells_apart = claims.argument != claims.other;
         for (index, value) in args.iter_mut().enumerate() {
             let (lists, ty) = (activation.of_param(index), activation.param_type(index));
