@@ -177,7 +177,7 @@ impl Clerk<'_> {
         // A crash tells its cause without being reduced.
         let finding = match finding.ruling.counterexample().is_none() && self.host.has(&finding) {
             true => finding,
-            false => court.triage(finding, &|| self.host.is_stopping())?,
+            false => court.triage_briefly(finding, &|| self.host.is_stopping())?,
         };
         if self.host.is_stopping() {
             return Ok(Filed::Interrupted);

@@ -71,7 +71,7 @@ impl<'a> Fuzzer<'a> {
         let results = try_programs(&mut self.court, &recipes, source, &names, &options, &|| false)?;
         for (name, steps) in names.iter().zip(results) {
             if let Some(finding) = steps.last().and_then(|step| step.finding(name, &options)) {
-                let finding = self.court.triage(finding, &|| false)?;
+                let finding = self.court.triage_briefly(finding, &|| false)?;
                 if !self.known.contains(&finding.cause) {
                     return Ok(Some(finding));
                 }

@@ -8,8 +8,6 @@ use irref_semantics::{Dialect, Mismatch, Options, Setting};
 
 /// How many smaller programs are tried. Reducing a generated one takes about a tenth of that.
 const ATTEMPTS: usize = 2000;
-/// Each attempt that keeps a hang takes the whole time limit.
-const ATTEMPTS_ON_A_HANG: usize = 4;
 
 impl Court<'_> {
     /// The smallest finding that fails as `finding` does. Once `stop` says so, it shrinks no further.
@@ -33,6 +31,14 @@ impl Court<'_> {
         Ok(finding)
     }
 
+    /// As [`Court::triage`], but a hang is left as it is: each attempt that keeps one takes the whole limit.
+    pub(crate) fn triage_briefly(&mut self, finding: Finding, stop: &dyn Fn() -> bool) -> Result<Finding> {
+        match &finding.ruling {
+            Ruling::CompilerError(message) if message.contains("did not finish") => Ok(finding),
+            _ => self.triage(finding, stop),
+        }
+    }
+
     /// The finding that `case` gives, if it fails. The inputs of a finding that it is `like` are tried first.
     fn confirm(&mut self, case: Case, like: &Finding) -> Result<Option<Finding>> {
         let params = |case: &Case| case.source.function(&case.function).map(|function| function.ty().params);
@@ -53,11 +59,8 @@ impl Court<'_> {
     }
 
     fn shrink(&mut self, finding: &mut Finding, stop: &dyn Fn() -> bool) -> Result<()> {
-        let is_hang =
-            matches!(&finding.ruling, Ruling::CompilerError(message) if message.contains("did not finish"));
-        let attempts = if is_hang { ATTEMPTS_ON_A_HANG } else { ATTEMPTS };
         let (Case { source, function, .. }, mut error) = (finding.case.clone(), None);
-        reduce::reduce(&source, &function, attempts, |smaller| {
+        reduce::reduce(&source, &function, ATTEMPTS, |smaller| {
             !stop()
                 && error.is_none()
                 && self.adopt(finding, |case| case.source = smaller.clone()).unwrap_or_else(|fatal| {

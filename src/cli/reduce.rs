@@ -8,7 +8,8 @@ use irref_semantics::{Effort, Options};
 /// Reduces a finding in its place, or with `--out` into another folder. Reports it as `replay` does.
 pub fn execute(args: replay::Args) -> Result<Status> {
     let Some(mut folder) = args.folder()? else { return args.lost() };
-    let (toolchain, options) = (args.toolchain()?, args.options());
+    let (mut toolchain, options) = (args.toolchain()?, args.options());
+    toolchain.limits.time = options.timeout;
     let mut court = Court::new(&toolchain);
     let replay = court.replay(&folder, &options)?;
     let Some(mut finding) = replay.finding() else {

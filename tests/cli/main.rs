@@ -2,6 +2,7 @@
 
 mod check;
 mod conformance;
+mod fuzz;
 mod lower;
 mod pipelines;
 mod plumbing;

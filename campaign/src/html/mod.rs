@@ -150,7 +150,12 @@ fn show(case: &Case, open: bool) -> Markup {
 /// `text`, with `mark` around each line that `other` lacks.
 fn listing(text: &str, other: Option<&str>, mark: fn(&str) -> Markup) -> Markup {
     let shared: Option<std::collections::HashSet<&str>> = other.map(|other| other.lines().collect());
-    let lines = text.lines().filter(|line| !line.starts_with(';')).skip_while(|line| line.is_empty());
+    let is_noise = |line: &str| {
+        line.starts_with(';')
+            || line.starts_with("source_filename")
+            || line.starts_with("declare") && line.contains("@llvm.")
+    };
+    let lines = text.lines().filter(|line| !is_noise(line)).skip_while(|line| line.is_empty());
     html! {
         pre {
             @for line in lines {
