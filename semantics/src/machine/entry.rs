@@ -144,7 +144,7 @@ impl<'a> Machine<'a> {
         let going = !self.record.left & !self.record.ub();
         self.record.ends[End::Return as usize] = returns & going;
         self.record.ends[End::Unwind as usize] = unwinds & going;
-        let steps = fuel.saturating_sub(self.memory.fuel.get()) as u64;
+        let steps = fuel.saturating_sub(self.memory.fuel.get().max(0)).min(1 << 40) as u64;
         Outcome {
             record: self.record,
             memory: self.memory,

@@ -27,6 +27,10 @@ use rustc_hash::FxHashMap;
 use std::rc::Rc;
 use std::time::Instant;
 
+/// How many events a run may have before it is cut: with a view of memory, and without.
+const MOST_CALLS: usize = 1 << 15;
+const MOST_EVENTS: usize = 1 << 19;
+
 /// The path that was running has ended. How it did is already in the outcome.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Ended;
@@ -293,7 +297,8 @@ impl<'a> Machine<'a> {
     /// Records an event of the paths that are here.
     pub fn emit(&mut self, verb: Verb, operands: &[(Scalar, Kind)], sight: Option<Sight>) {
         let (when, index) = (self.running(), self.thread.events);
-        self.memory.spend(8);
+        let most = if sight.is_some() { MOST_CALLS } else { MOST_EVENTS };
+        self.memory.spend(if self.record.events.len() < most { 8 } else { u64::MAX });
         self.thread.events += Term::one(index.width());
         let (operands, is_kept) = (
             operands.into(),

@@ -57,7 +57,7 @@ impl Simplifier<'_, '_> {
         let mut changed = self.inputs.clone();
         change(&mut changed);
         let free_floats = self.case.free_floats.replace(false);
-        let (judgement, steps) = scope(|| self.case.compare(&changed, false));
+        let (judgement, steps) = scope(|| self.case.compare(&changed, false, MOST_STEPS as i64 / 4));
         self.case.free_floats.set(free_floats);
         (self.tries, self.steps) = (self.tries + 1, self.steps + steps);
         let fails = matches!(judgement, Judgement::Fails(_));

@@ -26,20 +26,17 @@ impl Case<'_> {
     pub(super) fn judge(&self, inputs: &Inputs) -> Judgement {
         self.effort.set(self.effort.get().max(Effort::Campaign));
         let free_floats = self.free_floats.replace(false);
-        let judgement = scope(|| self.compare(inputs, true));
+        let fuel = if self.is_campaign() { 1 << 22 } else { i64::MAX };
+        let judgement = scope(|| self.compare(inputs, true, fuel));
         self.free_floats.set(free_floats || self.free_floats.get());
         judgement.0
     }
 
     /// Also says how many instructions ran. Unless it is to `report`, a counterexample is bare.
-    pub(super) fn compare(&self, inputs: &Inputs, report: bool) -> (Judgement, u64) {
+    pub(super) fn compare(&self, inputs: &Inputs, report: bool, fuel: i64) -> (Judgement, u64) {
         let world = World::concrete(self.scene, inputs.clone(), None);
-        let setup = self.setup(
-            Policy::Open,
-            if report { Watch::Values } else { Watch::Nothing },
-            BOUND,
-            if self.is_campaign() { 1 << 22 } else { i64::MAX },
-        );
+        let setup =
+            self.setup(Policy::Open, if report { Watch::Values } else { Watch::Nothing }, BOUND, fuel);
         let [source, target] =
             [Side::Source, Side::Target].map(|side| self.execute(side, &world, setup.clone(), true));
         (self.weigh(inputs, &world, [&source, &target], report), source.steps + target.steps)
@@ -95,7 +92,10 @@ impl Case<'_> {
         }
         if s.approximates
             && !self.free_floats.replace(true)
-            && !matches!(self.compare(inputs, false).0, Judgement::Fails(_))
+            && !matches!(
+                self.compare(inputs, false, 2 * (source.steps + target.steps) as i64).0,
+                Judgement::Fails(_)
+            )
         {
             return Judgement::Suspect(
                 "the sides differ, but fast-math flags or an inexact function may explain it".into(),

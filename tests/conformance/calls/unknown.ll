@@ -186,3 +186,29 @@ define void @call_out_norecurse() norecurse {
   call void @effect(i32 0)
   ret void
 }
+
+; A simpler input that calls for ever does not hide the one that fails.
+; check: @serve => @serve_narrow -> fails
+define i32 @serve(i32 noundef %n) {
+entry:
+  %small = icmp ult i32 %n, 70000
+  br i1 %small, label %forever, label %done
+forever:
+  call void @effect(i32 %n)
+  br label %forever
+done:
+  ret i32 %n
+}
+
+define i32 @serve_narrow(i32 noundef %n) {
+entry:
+  %small = icmp ult i32 %n, 70000
+  br i1 %small, label %forever, label %done
+forever:
+  call void @effect(i32 %n)
+  br label %forever
+done:
+  %is = icmp eq i32 %n, 123456789
+  %r = select i1 %is, i32 0, i32 %n
+  ret i32 %r
+}
