@@ -62,7 +62,7 @@ const PIPELINES: &[Pipeline] = &[
     pipeline(3, "dse", F::MEMORY),
     pipeline(2, "separate-const-offset-from-gep", F::MEMORY),
     pipeline(2, "mldst-motion,sink,adce", BRANCHES_ON_MEMORY),
-    pipeline(3, "function-attrs,argpromotion,deadargelim", F::CALLS),
+    pipeline(3, "cgscc(function-attrs,argpromotion),deadargelim", F::CALLS),
     pipeline(3, "inline", F::CALLS),
     pipeline(8, "indvars", F::LOOPS),
     pipeline(2, "function(loop-mssa(licm))", F::LOOPS),

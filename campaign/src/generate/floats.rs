@@ -50,9 +50,14 @@ pub fn to_int(b: &mut Builder, ty: &Type) -> Option<Operand> {
 }
 
 pub fn min_max(b: &mut Builder, ty: &Type) -> Option<Operand> {
-    let names = ["minnum", "maxnum", "minimum", "maximum", "minimumnum", "maximumnum"];
-    let recent = if b.since(20) { 6 } else { 4 };
-    let name = b.dice.pick(&names[..if b.has(Features::RECENT_FLOATS) { recent } else { 2 }]);
+    let recent = b.has(Features::RECENT_FLOATS);
+    let families = [
+        // Older releases let these order the zeros either way, and took a signalling NaN for a quiet one.
+        (b.since(21), ["minnum", "maxnum"]),
+        (recent, ["minimum", "maximum"]),
+        (recent && b.since(20), ["minimumnum", "maximumnum"]),
+    ];
+    let name = b.dice.among(families.into_iter().filter(|family| family.0).flat_map(|family| family.1))?;
     let args = vec![b.value(ty), b.operand(ty)];
     Some(b.intrinsic(name, &[ty], ty, args))
 }

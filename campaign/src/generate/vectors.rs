@@ -145,10 +145,11 @@ pub fn reduce_by_hand(b: &mut Builder, ty: &Type) -> Option<Operand> {
 pub fn reduce(b: &mut Builder, ty: &Type) -> Option<Operand> {
     let names: &[&str] = match ty {
         Type::Int(_) => &["add", "add", "mul", "and", "or", "xor", "smin", "smax", "umin", "umax"],
-        Type::Float(_) if b.since(17) && b.has(Features::RECENT_FLOATS) => {
+        Type::Float(_) if b.since(21) && b.has(Features::RECENT_FLOATS) => {
             &["fadd", "fmul", "fmin", "fmax", "fminimum", "fmaximum"]
         }
-        Type::Float(_) => &["fadd", "fmul", "fmin", "fmax"],
+        Type::Float(_) if b.since(21) => &["fadd", "fmul", "fmin", "fmax"],
+        Type::Float(_) => &["fadd", "fmul"],
         _ => return None,
     };
     let (name, vector) = (b.dice.pick(names), Type::vector(ty.clone(), b.length()));
