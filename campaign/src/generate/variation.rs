@@ -69,8 +69,11 @@ impl Builder<'_, '_, '_> {
         mut substitutes: Vec<(Value, Operand)>,
         percent: u32,
     ) -> Operand {
+        // A constant has no type of its own: `i8 0` must not stand in for `false`.
         let substitute = |substitutes: &[(Value, Operand)], operand: &mut Operand| {
-            if let Some((_, new)) = substitutes.iter().find(|(old, _)| *old == operand.value) {
+            if let Some((_, new)) =
+                substitutes.iter().find(|(old, new)| *old == operand.value && new.ty == operand.ty)
+            {
                 *operand = new.clone();
             }
         };
