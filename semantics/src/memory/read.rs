@@ -27,10 +27,6 @@ impl Read {
     pub fn of(span: Span, len: u64, kind: Option<Kind>) -> Read {
         Read { when: span.when, id: span.id, at: span.at, len, align: span.align, kind }
     }
-
-    fn offset(&self, by: u64) -> Term {
-        self.at + Term::constant(self.at.width(), by)
-    }
 }
 
 type Offers = SmallVec<[(Term, Byte); 1]>;
@@ -116,7 +112,8 @@ impl Memory<'_> {
         if when.is_false() || span.id.equals(read.id).is_false() {
             return;
         }
-        let distance = |i| read.offset(i) - span.at;
+        let start = read.at - span.at;
+        let distance = |i| start + Term::constant(start.width(), i);
         let mut offer_within = |byte: &dyn Fn(u64) -> Byte| {
             (0..read.len).for_each(|i| found.offer(i, when & distance(i).ult(span.len), || byte(i)))
         };

@@ -212,3 +212,18 @@ done:
   %r = select i1 %is, i32 0, i32 %n
   ret i32 %r
 }
+
+; A callee that would use a valid pointer has UB on the poison that it refines.
+; check: @pass_poison => @pass_valid -> refines
+; check: @pass_valid => @pass_poison -> fails
+declare void @fill(ptr)
+
+define void @pass_poison(ptr noundef %p) {
+  call void @fill(ptr captures(none) poison)
+  ret void
+}
+
+define void @pass_valid(ptr noundef %p) {
+  call void @fill(ptr captures(none) %p)
+  ret void
+}

@@ -18,7 +18,10 @@ impl<'a> Machine<'a> {
     ) -> Vec<Handed> {
         let mut handed = Vec::new();
         for (index, &(pointer, declared)) in params.iter().enumerate() {
-            let leeway = if self.world.is_concrete() { self.leeway(&pointer) } else { ParamClaims::NONE };
+            let mut leeway = if self.world.is_concrete() { self.leeway(&pointer) } else { ParamClaims::NONE };
+            if pointer.poison.is_true() || pointer.provenance == crate::value::Provenance::none() {
+                (leeway.access, leeway.nofree) = (ModRef::empty(), true);
+            }
             let may = |deed, access| {
                 self.does(
                     callee,
@@ -40,9 +43,15 @@ impl<'a> Machine<'a> {
                 !declared.captures.is_empty() && callee.is_event,
                 leeway.captures.contains(declared.captures),
             );
-            for target in self.memory.targets(&pointer, self.size(0), 1, !pointer.poison) {
+            for target in self.memory.targets(&pointer, self.size(0), 1, Term::TRUE) {
                 let (whole, extent) = (self.memory.around(&target), self.memory.extent(&target));
-                let there = target.span.when & extent.alive;
+                let is_bare =
+                    Term::bool(self.memory.handle(target.handle).base == crate::memory::Base::World)
+                        & target.span.id.is_zero();
+                let is_broken = pointer.poison
+                    | (is_bare & pointer.bits.is_nonzero() & Term::bool(!self.null_is_valid()));
+                let misuses = target.span.when & is_broken & (reads | writes | frees);
+                let there = target.span.when & !pointer.poison & extent.alive;
                 let frees = if target.region == Region::World {
                     frees & there & self.world.facts(target.span.id).heap
                 } else {
@@ -57,6 +66,7 @@ impl<'a> Machine<'a> {
                     writes,
                     frees,
                     captures,
+                    misuses,
                     declared,
                 });
             }
@@ -121,6 +131,7 @@ impl<'a> Machine<'a> {
         self.ub_if(recurses, "the callee calls back a `norecurse` function")?;
         view.handles.iter().for_each(|&(when, handle)| self.show(when, handle));
         for it in handed {
+            self.ub_if(it.misuses, "the callee accesses memory through an invalid pointer")?;
             self.capture(self.thread.guard & it.captures, it.whole.handle, it.declared.captures)?;
             let (reads, is_closed) = (
                 it.whole.only(it.reads),

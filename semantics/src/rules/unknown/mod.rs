@@ -28,6 +28,8 @@ struct Handed {
     writes: Term,
     frees: Term,
     captures: Term,
+    /// Whether it accesses memory through a pointer that gives access to none, and that a valid one refines.
+    misuses: Term,
     declared: ParamClaims<'static>,
 }
 
