@@ -13,6 +13,8 @@ use irref_ir::{
 /// More than either ABI passes in registers.
 const MAX_PARAMS: usize = 10;
 const MAX_INSTRUCTIONS: usize = 40;
+/// A form may ask for a new value at any depth, and a fuzzer's bytes may pick that form every time.
+const MAX_NESTING: u32 = 10;
 
 pub(crate) struct Builder<'a, 'u, 'data> {
     pub module: &'a mut Module,
@@ -46,6 +48,8 @@ pub(crate) struct Builder<'a, 'u, 'data> {
     /// The number of locals at which expressions stop growing.
     limit: usize,
     max_params: usize,
+    /// How many forms are being written, one inside another.
+    nesting: u32,
     /// The value that was last written or picked.
     latest: Option<LocalId>,
 }
@@ -100,6 +104,7 @@ impl<'a, 'u, 'data> Builder<'a, 'u, 'data> {
             limit: function.locals.len() + MAX_INSTRUCTIONS,
             max_params: 0,
             latest: None,
+            nesting: 0,
             module,
             function,
             mix,
@@ -174,7 +179,7 @@ impl<'a, 'u, 'data> Builder<'a, 'u, 'data> {
     /// A value of type `ty`, new if there is room for more instructions.
     pub fn compute(&mut self, ty: &Type) -> Operand {
         for _ in 0..4 {
-            if self.function.locals.len() >= self.limit {
+            if self.function.locals.len() >= self.limit || self.nesting >= MAX_NESTING {
                 break;
             }
             let weights =
@@ -182,7 +187,9 @@ impl<'a, 'u, 'data> Builder<'a, 'u, 'data> {
             let Some(index) = self.dice.weighted(weights) else { break };
             let depth = self.depth;
             self.depth = depth.saturating_sub(1);
+            self.nesting += 1;
             let value = (FORMS[index].write)(self, ty);
+            self.nesting -= 1;
             self.depth = depth;
             if let Some(value) = value {
                 return value;

@@ -1,6 +1,7 @@
 //! The generator, the mutator and the reducer keep to valid IR.
 
-use irref_campaign::generate::{self, Mix, Repertoire};
+use arbitrary::{Arbitrary, Unstructured};
+use irref_campaign::generate::{self, Mix, Program, Repertoire};
 use irref_campaign::{Dice, mutate, reduce};
 use irref_ir::{Module, Syntax, Type};
 use irref_llvm::Llvm;
@@ -70,4 +71,16 @@ fn the_reducer_keeps_only_what_the_predicate_needs() {
         }
     }
     assert!(reduced > 50);
+}
+
+#[test]
+fn bytes_that_run_out_or_repeat_give_a_valid_program() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for _ in 0..4000 {
+        let mut bytes: Vec<u8> =
+            (0..rng.usize(..64)).map(|_| if rng.bool() { 0 } else { rng.u8(..) }).collect();
+        bytes.resize(bytes.len() + rng.usize(..2) * 512, rng.u8(..));
+        let Program(module) = Program::arbitrary(&mut Unstructured::new(&bytes)).unwrap();
+        assert_eq!(module.verify(), Ok(()), "{module}");
+    }
 }
