@@ -155,7 +155,7 @@ impl<'a> Machine<'a> {
     pub(super) fn check_budget(&mut self) -> Step {
         // Among many terms one instruction can take long, so while they grow each block looks at the clock.
         let is_growing = std::mem::replace(&mut self.terms_seen, live_terms()) + 16 < self.terms_seen;
-        self.next_check = (self.memory.fuel.get() - if is_growing { 0 } else { 200 }).max(0);
+        self.next_check = self.memory.fuel.get().saturating_sub(if is_growing { 0 } else { 200 }).max(0);
         if live_terms() > MOST_TERMS || Instant::now() > self.setup.deadline {
             self.memory.fuel.set(-1);
         }

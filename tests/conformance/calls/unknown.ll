@@ -227,3 +227,16 @@ define void @pass_valid(ptr noundef %p) {
   call void @fill(ptr captures(none) %p)
   ret void
 }
+
+; A run that makes more calls than can be kept is cut short, and decides nothing.
+; check: @serve => @serve_inverted -> refines
+define i32 @serve_inverted(i32 noundef %n) {
+entry:
+  %large = icmp ugt i32 %n, 69999
+  br i1 %large, label %done, label %forever
+forever:
+  call void @effect(i32 %n)
+  br label %forever
+done:
+  ret i32 %n
+}
