@@ -127,6 +127,9 @@ impl<'a> Parser<'a> {
         }
         let name = self.advance()[1..].into();
         self.expect(Token::Equals)?;
+        if self.cursor.slice() != "!" {
+            return self.expected("`!{`");
+        }
         module.named_metadata.push((name, self.node()?.items.clone()));
         Ok(())
     }

@@ -25,6 +25,7 @@ fn bad_syntax() {
     refused("define void @f() {\n  ret void\n»", "found the end of the text");
     refused("define void @f() {\n  fence seq_cst\n»}", "expected a terminator");
     refused("target datalayout = »\"e-q\"", "malformed specification `q`");
+    refused("!name = »!DIExpression(DW_OP_deref)", "expected `!{`");
     refused_in_body("%y = »plus i8 %x, 1", "expected an instruction, found `plus`");
     refused_in_body("%y = add i8 %x »1", "expected `,`");
     refused_in_body("%y = load i8, ptr %p, align »3", "a power of two");
