@@ -232,7 +232,7 @@ fn plan(program: &Program, instruction: &Instruction) -> Plan {
     let access = |ty: &Type, align: Option<u64>| Plan::Access {
         shape: Shape::of(ty, layout, 1).filter(|_| !ty.is_scalable()),
         align: align.unwrap_or_else(|| layout.align(ty)),
-        tag: instruction.attachment("tbaa").and_then(|it| program.tbaa.borrow_mut().tag(program.module, it)),
+        tag: program.access_tag(instruction),
         annotated: instruction.metadata.iter().any(|(kind, _)| !matches!(&**kind, "tbaa" | "dbg")),
     };
     let natural = |ty: &Type, align: Option<u64>| access(ty, align.or(Some(layout.store_size(ty))));

@@ -159,6 +159,11 @@ impl<'m> Program<'m> {
         self.members[position].code.get_or_init(|| Code::new(self, function))
     }
 
+    /// The `!tbaa` tag of an instruction.
+    pub fn access_tag(&self, instruction: &Instruction) -> Option<Tag> {
+        self.tbaa.borrow_mut().tag(self.module, instruction.attachment("tbaa")?)
+    }
+
     pub fn pointer_bits(&self) -> u32 {
         self.layout.pointer_bits(0)
     }

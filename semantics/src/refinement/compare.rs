@@ -348,7 +348,7 @@ impl<'o, 'a> Comparer<'o, 'a> {
                     bytes
                         .iter()
                         .all(|it| matches!(it, Byte::Data(_)))
-                        .then(|| (source.assemble(bytes).0.map(|it| it), Form::Number))
+                        .then(|| (source.assemble(bytes).0, Form::Number))
                 })
             };
             let (size, x, y, form) = match (word(&a), word(&b)) {

@@ -81,8 +81,7 @@ impl<'a> Machine<'a> {
 
     fn bulk(&mut self, op: MemoryOp, call: &Invocation<'a>) -> Step {
         let (len, module) = (self.length(call.arg(2))?, self.program.module);
-        let tag =
-            call.instruction.attachment("tbaa").and_then(|it| self.program.tbaa.borrow_mut().tag(module, it));
+        let tag = self.program.access_tag(call.instruction);
         let [to, from] = [0, 1].map(|i| Reach { tag, ..Reach::to(call.arg(i)) });
         let targets = match op {
             MemoryOp::Memset => [self.memset(to, call.arg(1), len)?, Default::default()],
@@ -190,10 +189,7 @@ impl<'a> Machine<'a> {
         if 8 * shape.size != u64::from(result[0].width()) || call.args[mask].len() != result.len() {
             return self.unsupported("a masked access to elements that are not whole bytes");
         }
-        let tag = call
-            .instruction
-            .attachment("tbaa")
-            .and_then(|it| self.program.tbaa.borrow_mut().tag(self.program.module, it));
+        let tag = self.program.access_tag(call.instruction);
         let mut offset = self.size(0);
         for (lane, (slot, &enabled)) in result.iter_mut().zip(&call.args[mask]).enumerate() {
             let when = self.defined(enabled, "the mask is poison or undef")?.bits;
