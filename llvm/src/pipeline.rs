@@ -1,6 +1,7 @@
 //! The text of pipelines, and of what LLVM prints as it runs them.
 
-pub(crate) const TRACE_OPTIONS: [&str; 2] = ["-print-changed=quiet", "-print-module-scope"];
+pub(crate) const TRACE_OPTIONS: [&str; 3] =
+    ["-print-changed", "-print-before-changed", "-print-module-scope"];
 
 /// A run of a pipeline, pass by pass.
 #[derive(Clone, Debug)]
@@ -23,12 +24,32 @@ pub struct Stage {
 
 impl Trace {
     pub(crate) fn new(log: &str, output: String) -> Trace {
-        let stage = |dump: &str| {
-            let (heading, ir) = dump.strip_prefix("Dump After ")?.split_once(" ***\n")?;
-            let (class, unit) = heading.split_once(" on ")?;
-            Some(Stage { pass: pass_name(class), unit: unit.into(), ir: ir.into() })
+        let (mut stages, mut unseen) = (Vec::new(), None);
+        // LLVM prints nothing after a pass that deletes the loop or the function that it ran on. What that pass
+        // made shows only before the next change, or in the output.
+        let stage = |class: &str, unit: &str, ir: &str| Stage {
+            pass: pass_name(class),
+            unit: unit.into(),
+            ir: ir.into(),
         };
-        Trace { stages: format!("\n{log}").split("\n*** IR ").filter_map(stage).collect(), output }
+        let log = format!("\n{log}");
+        for (heading, ir) in log.split("\n*** IR ").filter_map(|dump| dump.split_once(" ***")) {
+            let ir = ir.trim_start_matches('\n');
+            if let Some(class) = heading.strip_prefix("Pass ").and_then(|it| it.strip_suffix(" invalidated"))
+            {
+                let is_manager =
+                    ["PassManager", "Adaptor", "RepeatedPass"].iter().any(|it| class.contains(it));
+                unseen = unseen.or((!is_manager).then_some(class));
+            } else if heading.starts_with("Dump Before ") {
+                stages.extend(unseen.take().map(|class| stage(class, "[deleted]", ir)));
+            } else if let Some((class, unit)) =
+                heading.strip_prefix("Dump After ").and_then(|it| it.split_once(" on "))
+            {
+                stages.extend((!unit.ends_with("because no change")).then(|| stage(class, unit, ir)));
+            }
+        }
+        stages.extend(unseen.map(|class| stage(class, "[deleted]", &output)));
+        Trace { stages, output }
     }
 }
 

@@ -125,3 +125,16 @@ fn a_worker_outlives_the_thread_that_started_it_and_its_time_is_counted() {
     assert!(llvm.optimize(SUM, "default<O2>").is_ok());
     assert!(irref_llvm::cpu_time() > before);
 }
+
+#[test]
+fn a_pass_that_deletes_its_loop_has_a_stage() {
+    let idle = "define void @f() {\n br label %loop\nloop:\n br i1 false, label %loop, label %end\nend:\n ret void\n}";
+    for (pipeline, expected) in [
+        ("function(loop(loop-deletion))", &["loop-deletion"][..]),
+        ("function(loop(loop-deletion),simplifycfg)", &["loop-deletion", "simplifycfg"]),
+    ] {
+        let stages = Llvm::open(None).unwrap().trace(idle, pipeline).unwrap().stages;
+        assert_eq!(stages.iter().map(|stage| &stage.pass).collect::<Vec<_>>(), expected);
+        assert!(stages[0].ir.contains("br label") && !stages[0].ir.contains("br i1"), "{}", stages[0].ir);
+    }
+}
