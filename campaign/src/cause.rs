@@ -42,12 +42,28 @@ impl Cause {
             Mismatch::Signature => "changed signature",
             Mismatch::Abi => "broken calling convention",
         };
+        if found.mismatch == Mismatch::Abi {
+            return Cause::new(culprit, &format!("{symptom}: {}", without_particulars(&found.message)));
+        }
         let rewritten = target.map(|target| families(shape::rewritten(ops(source), ops(target))));
         let families = rewritten.filter(|it| !it.is_empty()).unwrap_or_else(|| families(ops(source)));
         Cause {
             instructions: families.into_iter().map(String::from).collect(),
             ..Cause::new(culprit, symptom)
         }
+    }
+
+    /// The cause of a wrong value, if the reduced `source` takes nothing and operates on constants. Most passes
+    /// and back ends fold those with the same code.
+    pub(crate) fn of_folding(source: &Module) -> Option<Cause> {
+        source
+            .functions
+            .iter()
+            .all(|function| function.is_declaration() || function.params.is_empty())
+            .then_some(())?;
+        let all = ops(source).flat_map(|op| [op].into_iter().chain(expressions(op)));
+        let family = families(all.filter(|op| is_foldable(op))).pop_first()?;
+        Some(Cause { instructions: vec![family.into()], ..Cause::new("constant folding", "wrong value") })
     }
 
     /// The cause of a crash, from its message without the names and numbers that vary.
@@ -57,11 +73,8 @@ impl Cause {
         let line = telling.or(lines.next()).unwrap_or_default();
         // Whichever user of a broken value the verifier meets first says nothing about the cause.
         let line = line.split_inclusive("output is invalid").next().unwrap_or(line);
-        let is_flag = |word: &str| irref_ir::Flags::KEYWORDS.iter().any(|flag| flag.1 == word);
-        let varies =
-            |word: &str| word.contains(|c: char| c.is_ascii_digit() || "%@,=".contains(c)) || is_flag(word);
-        let words: Vec<&str> = line.split_whitespace().filter(|word| !varies(word)).take(16).collect();
-        Cause::new(culprit, &words.join(" "))
+        let line = line.split_inclusive(irref_llvm::HANG).next().unwrap_or(line);
+        Cause::new(culprit, &without_particulars(line))
     }
 
     /// Whether `module` has every kind of instruction that this cause needs.
@@ -78,11 +91,32 @@ impl fmt::Display for Cause {
     }
 }
 
+/// The start of a message, without its names, numbers and flags.
+fn without_particulars(line: &str) -> String {
+    let is_flag = |word: &str| irref_ir::Flags::KEYWORDS.iter().any(|flag| flag.1 == word);
+    let varies =
+        |word: &str| word.contains(|c: char| c.is_ascii_digit() || "%@,=".contains(c)) || is_flag(word);
+    let words: Vec<&str> = line.split_whitespace().filter(|word| !varies(word)).take(16).collect();
+    words.join(" ")
+}
+
+fn expressions(op: &Op) -> impl Iterator<Item = &Op> {
+    op.operands().filter_map(|operand| match operand.as_constant() {
+        Some(Constant::Expr(expression)) => Some(&**expression),
+        _ => None,
+    })
+}
+
+fn is_foldable(op: &Op) -> bool {
+    matches!(op, Op::Cast { .. } | Op::Binary { .. })
+        && op.operands().all(|operand| operand.as_constant().is_some())
+}
+
 /// The pass or back end that a recipe names, without its parameters.
 pub(crate) fn culprit(recipe: &Recipe) -> String {
     match recipe {
         Recipe::Optimize { passes, .. } if !passes.is_empty() && !passes.starts_with("default") => {
-            passes.split('<').next().unwrap_or(passes).into()
+            passes.split(['<', '>']).step_by(2).collect()
         }
         other => other.to_string(),
     }
@@ -153,5 +187,22 @@ mod tests {
         };
         assert_eq!(cause("0x55d0: f16 = fma t2, t4"), cause("0x7f11: v4f16 = fma t12, t9"));
         assert_ne!(cause("0x55d0: f16 = fma t2, t4"), cause("0x55d0: f16 = frem t2, t4"));
+    }
+
+    #[test]
+    fn an_operation_on_constants_is_blamed_on_folding() {
+        let cause = |params: &str, body: &str| {
+            let source = irref_ir::parse(&format!("define i16 @f({params}) {{\n{body}\n}}")).unwrap();
+            Cause::of_folding(&source).map(|cause| cause.to_string())
+        };
+        let expected = Some("constant folding: wrong value (bitcast)".into());
+        assert_eq!(cause("", "%r = bitcast <2 x i8> splat (i8 1) to i16\nret i16 %r"), expected);
+        assert_eq!(cause("", "ret i16 bitcast (<2 x i8> splat (i8 1) to i16)"), expected);
+        assert_eq!(cause("i16 %x", "%c = add i16 1, 2\n%r = mul i16 %c, %x\nret i16 %r"), None);
+    }
+
+    #[test]
+    fn a_culprit_has_no_parameters() {
+        assert_eq!(culprit(&Recipe::passes("function(loop(a<x;y>,b<z>))")), "function(loop(a,b))");
     }
 }

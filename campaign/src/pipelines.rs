@@ -166,3 +166,23 @@ fn x86_levels() -> [&'static str; 4] {
     let highest = 2;
     std::array::from_fn(|level| ["", "x86-64-v2", "x86-64-v3", "x86-64-v4"][level.min(highest)])
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    #[ignore = "needs Debian's LLVM 15, 16, 19 and 22"]
+    fn every_release_runs_every_pipeline() {
+        let mut releases = std::collections::BTreeSet::new();
+        for llvm in irref_llvm::libraries().filter_map(|path| irref_llvm::Llvm::open(Some(&path)).ok()) {
+            releases.insert(llvm.version().major);
+            let llvm = llvm.with_options(vectorizer_options(true)).unwrap();
+            for Pipeline { passes, .. } in PIPELINES {
+                let output = llvm.optimize("define i8 @f(i8 %x) {\n ret i8 %x\n}", passes);
+                assert!(output.as_ref().is_ok_and(|ir| ir.contains("@f")), "{}: {output:?}", llvm.version());
+            }
+        }
+        assert!(releases.is_superset(&[15, 16, 19, 22].into()), "{releases:?}");
+    }
+}

@@ -34,7 +34,7 @@ impl Court<'_> {
     /// As [`Court::triage`], but a hang is left as it is: each attempt that keeps one takes the whole limit.
     pub(crate) fn triage_briefly(&mut self, finding: Finding, stop: &dyn Fn() -> bool) -> Result<Finding> {
         match &finding.ruling {
-            Ruling::CompilerError(message) if message.contains("did not finish") => Ok(finding),
+            Ruling::CompilerError(message) if message.contains(irref_llvm::HANG) => Ok(finding),
             _ => self.triage(finding, stop),
         }
     }
@@ -151,7 +151,11 @@ impl Court<'_> {
         } else if cause::ops(&case.source).any(|op| op.flags().contains(Flags::NSZ)) {
             Cause::new(&culprit, "mishandles nsz")
         } else {
-            Cause::of_mismatch(&culprit, counterexample, &case.source, finding.target.as_ref())
+            let folding =
+                Cause::of_folding(&case.source).filter(|_| counterexample.mismatch == Mismatch::Value);
+            folding.unwrap_or_else(|| {
+                Cause::of_mismatch(&culprit, counterexample, &case.source, finding.target.as_ref())
+            })
         })
     }
 }

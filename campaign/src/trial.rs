@@ -207,11 +207,17 @@ impl<'a> Court<'a> {
         if names.len() == 1 {
             return Ok(vec![trouble.into()]);
         }
-        // Some of the functions are to blame, and the others still get their verdicts.
+        // Some of the functions are to blame, and the others still get their verdicts. Halving would pay for a
+        // crash or a hang at every step.
         let mut outcomes = Vec::new();
-        for half in names.chunks(names.len().div_ceil(2)) {
-            let source = source.extract_all(half.iter().map(|name| &**name));
-            outcomes.extend(self.try_all(recipe, &source, half, options, stop)?);
+        for name in names {
+            outcomes.extend(self.try_all(
+                recipe,
+                &source.extract(name),
+                std::slice::from_ref(name),
+                options,
+                stop,
+            )?);
         }
         Ok(outcomes)
     }

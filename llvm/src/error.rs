@@ -5,6 +5,9 @@ use std::time::Duration;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// How the message of [`Error::Hang`] begins.
+pub const HANG: &str = "the compiler did not finish";
+
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(
@@ -22,7 +25,7 @@ pub enum Error {
     Rejected(String),
     #[error("the compiler crashed: {0}")]
     Crash(String),
-    #[error("the compiler did not finish in {0:?}")]
+    #[error("{HANG} in {0:?}")]
     Hang(Duration),
     #[error("the compiler's output is invalid: {0}")]
     InvalidOutput(String),

@@ -26,7 +26,7 @@ mod worker;
 pub use codegen::{CodegenOptions, MachineInstruction, OptLevel, Relocation, Selector, Target};
 pub use command::Command;
 pub use discover::libraries;
-pub use error::{Error, Result};
+pub use error::{Error, HANG, Result};
 pub use library::{Llvm, Version};
 pub use pipeline::{Stage, Trace};
 pub use process::{Limits, cpu_time};

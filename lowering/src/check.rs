@@ -11,6 +11,9 @@ use irref_semantics::{Effort, Inputs, Options, Subject, Verdict};
 use rustc_hash::FxHashMap;
 use std::collections::hash_map::Entry;
 
+/// Into how many parts a batch is split when it does not compile.
+const PARTS: usize = 8;
+
 /// How many inputs a function gets in a campaign.
 const CAMPAIGN_INPUTS: usize = 48;
 
@@ -105,11 +108,15 @@ impl Checker {
             }
             (Err(error), _) => error,
         };
-        // Some of the functions are to blame, and the others still get their verdicts.
-        let (first, second) = names.split_at(names.len() / 2);
-        let mut outcomes = self.batch(job, &source, first)?;
-        outcomes.extend(self.batch(job, &source, second)?);
+        // Some of the functions are to blame, and the others still get their verdicts. Each step that holds a
+        // guilty one pays for its crash or hang, so the steps are few.
+        let mut outcomes = Vec::new();
+        for part in names.chunks(names.len().div_ceil(PARTS)) {
+            outcomes.extend(self.batch(job, &source, part)?);
+        }
+        // Many slow functions together are no hang.
         if let CompileError::Failed(how) = error
+            && !how.contains(irref_llvm::HANG)
             && !outcomes.iter().any(|outcome| matches!(outcome, Outcome::CompilerError(_)))
         {
             outcomes[0] = Outcome::CompilerError(format!("only together with other functions: {how}"));
