@@ -47,16 +47,27 @@ impl Document {
         self.module.function(&at.function)?.blocks.get(at.block.index())?.instructions.get(at.index)
     }
 
+    /// `None` for an instruction that was added to the module after it was read.
     pub(crate) fn place(&self, at: &Location) -> Option<Place> {
-        self.instruction(at).map(|instruction| instruction.place)
+        self.instruction(at).map(|instruction| instruction.place).filter(|place| place.line > 0)
+    }
+
+    fn is_added(&self, at: &Location) -> bool {
+        self.instruction(at).is_some() && self.place(at).is_none()
     }
 
     /// Where a behaviour ended in UB or a trap, then the calls that led there. The middle of a deep stack is
     /// left out.
     pub(crate) fn trace(&self, behaviour: &Behaviour) -> Vec<String> {
         const AT_EACH_END: usize = 16;
-        let stack: Vec<_> =
-            behaviour.notes.iter().take(1).map(|note| &note.at).chain(&behaviour.stack).collect();
+        let stack: Vec<_> = behaviour
+            .notes
+            .iter()
+            .take(1)
+            .map(|note| &note.at)
+            .chain(&behaviour.stack)
+            .filter(|at| !self.is_added(at))
+            .collect();
         let frames = |calls: &[&Location]| calls.iter().flat_map(|at| self.frames(at)).collect::<Vec<_>>();
         match stack.len().saturating_sub(2 * AT_EACH_END) {
             0 => frames(&stack),

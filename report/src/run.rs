@@ -24,10 +24,10 @@ impl RunReport<'_> {
             None if is_described => "these behaviours".into(),
             None => counted(behaviours.len(), "behaviour"),
         };
-        let heading = if *complete {
-            format!("has {size}")
-        } else {
-            format!("was cut short by its budget, with {size} found")
+        let heading = match (complete, behaviours.is_empty()) {
+            (true, _) => format!("has {size}"),
+            (false, true) => "did not end within its budget".into(),
+            (false, false) => format!("has {size}, and may have others"),
         };
         let mut list =
             format!("@{} {heading}{}\n", self.function, if behaviours.is_empty() { "" } else { ":" });

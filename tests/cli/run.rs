@@ -1,6 +1,6 @@
 //! `irref run`.
 
-use crate::Folder;
+use crate::{Folder, Output};
 use serde_json::json;
 
 const FUNCTIONS: &str = "define i2 @twice(i2 %x) {
@@ -91,4 +91,98 @@ fn bad_usage_exits_2_and_says_what_would_do() {
     folder().irref("run f.ll --fn twice").exits(2).says("`i2 (i2)`");
     folder().irref("run f.ll --fn twice --arg=4").exits(2).says("`i2` cannot hold 4");
     folder().irref("run f.ll --fn twice --arg=1 --set signed_overflow=no").exits(2).says("poison, ub, wrap");
+}
+
+/// Its output, end and value.
+fn only_behaviour(output: Output) -> [String; 3] {
+    let set = output.json().remove(0);
+    let [behaviour] = &set["behaviours"].as_array().unwrap()[..] else { panic!("{set}") };
+    ["output", "end", "value"].map(|key| behaviour[key].as_str().unwrap().into())
+}
+
+const CONSTRUCTED: &str = r#"@llvm.global_ctors = appending global [2 x { i32, ptr, ptr }] [
+  { i32, ptr, ptr } { i32 200, ptr @second, ptr null }, { i32, ptr, ptr } { i32 101, ptr @first, ptr null }]
+@llvm.global_dtors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 65535, ptr @last, ptr null }]
+@text = constant [5 x i8] c"13452"
+declare i32 @putchar(i32)
+declare i64 @write(i32, ptr, i64)
+declare i32 @atexit(ptr)
+declare void @exit(i32)
+declare ptr @malloc(i64)
+
+define void @first() {
+  call i32 @putchar(i32 49)
+  ret void
+}
+define void @second() {
+  call i32 @putchar(i32 50)
+  ret void
+}
+define void @handler() {
+  call i32 @putchar(i32 52)
+  ret void
+}
+define void @last() {
+  call i32 @putchar(i32 53)
+  ret void
+}
+
+define i32 @main(i32 %argc, ptr %argv) {
+  call i32 @atexit(ptr @handler)
+  call i64 @write(i32 2, ptr @text, i64 5)
+  call i64 @write(i32 1, ptr getelementptr (i8, ptr @text, i64 1), i64 1)
+  call void asm sideeffect "", "~{memory}"()
+  %p = call ptr @malloc(i64 1)
+  store i8 0, ptr %p
+  %alone = icmp eq i32 %argc, 1
+  br i1 %alone, label %return, label %exit
+return:
+  ret i32 7
+exit:
+  call void @exit(i32 8)
+  unreachable
+}"#;
+
+#[test]
+fn a_main_runs_between_its_constructors_and_its_exit_handlers() {
+    let folder = Folder::with(&[("main.ll", CONSTRUCTED)]);
+    let run = |more: &str| folder.irref(&format!("run main.ll --json {more}"));
+    assert_eq!(only_behaviour(run("").exits(0)), ["12345", "return", "7"]);
+    assert_eq!(only_behaviour(run("-- word").exits(0)), ["12345", "exit", "8"]);
+    run("--unlucky").exits(1).says("access through null");
+}
+
+const RUST: &str = r#"use std::collections::BTreeMap;
+
+fn main() {
+    let mut counts = BTreeMap::new();
+    "be or be".split(' ').for_each(|word| *counts.entry(word.to_owned()).or_insert(0) += 1);
+    println!("{counts:?} {:.2}", 1.0 / 3.0);
+    let dangling = std::hint::black_box(vec![1u8; 9]).as_ptr();
+    match std::env::args().nth(1).as_deref() {
+        Some("panic") => panic!("as asked"),
+        Some(_) => println!("{}", unsafe { dangling.read_volatile() }),
+        None => {}
+    }
+}"#;
+
+#[test]
+#[ignore = "needs a rustc whose LLVM is 22 or older"]
+fn a_rust_program_runs_with_its_standard_library() {
+    let folder = Folder::with(&[("words.rs", RUST)]);
+    let compile = |options: &str| {
+        let mut rustc = std::process::Command::new("rustc");
+        assert!(rustc.args(options.split(' ')).current_dir(&folder.0).status().unwrap().success());
+    };
+    compile("-O -A warnings --emit=llvm-ir words.rs");
+    folder.irref("run words.ll").exits(2).says("-C lto=fat");
+
+    compile("-O -g -A warnings -C lto=fat --emit=llvm-ir,link words.rs");
+    let output = "{\"be\": 2, \"or\": 1} 0.33\n";
+    assert_eq!(only_behaviour(folder.irref("run words.ll --json").exits(0)), [output, "return", "0"]);
+    assert_eq!(
+        only_behaviour(folder.irref("run words.ll --json -- panic").exits(0)),
+        [output, "return", "101"]
+    );
+    folder.irref("run words.ll -- dangle").exits(1).says("not alive").says("main at words.rs:10");
 }

@@ -1,9 +1,11 @@
 //! `irref run`.
 
+mod process;
+
 use super::options::{DialectArgs, LlvmArgs, seconds};
 use super::{Status, console, input};
 use anyhow::{Context, Result, anyhow, ensure};
-use irref_ir::{Constant, Function, Global, Linkage, Module, Symbol, Type};
+use irref_ir::{Constant, Function, Type};
 use irref_report::{Document, Report, RunReport};
 use irref_semantics::{End, Options, Verdict};
 use std::mem::ManuallyDrop;
@@ -21,9 +23,12 @@ pub struct Args {
     /// The next argument, as a constant without its type: 7, 0x1f, true, 1.5, poison, "<i8 1, i8 undef>"
     #[arg(long = "arg", value_name = "VALUE", allow_hyphen_values = true)]
     arguments: Vec<String>,
-    /// The command line of a `main` that takes argc and argv
+    /// The command line of a `main`
     #[arg(last = true, conflicts_with = "arguments")]
     words: Vec<String>,
+    /// Let allocations and weak cmpxchg fail in a `main` too, as they may in any other function
+    #[arg(long)]
+    unlucky: bool,
     /// Print the set as one JSON object, and nothing else
     #[arg(long)]
     json: bool,
@@ -44,18 +49,24 @@ impl Args {
         let mut document = ManuallyDrop::new(input::document(&self.file, &self.llvm)?);
         let function = self.function(&document)?;
         let name = function.name().clone();
-        let arguments = if self.arguments.is_empty() && takes_command_line(function) {
-            let count = function.params.len();
-            let words = [std::slice::from_ref(&document.path), &self.words].concat();
-            command_line(&mut document.module, &words)[..count].to_vec()
-        } else {
+        let is_process = self.arguments.is_empty() && process::is_main(function);
+        let (entry, arguments) = if is_process {
             ensure!(
-                self.words.is_empty(),
-                "only a `main` that takes argc and argv has a command line; use --arg"
+                !document
+                    .module
+                    .functions
+                    .iter()
+                    .any(|it| it.is_declaration() && it.name().contains("lang_start_internal")),
+                "the module lacks Rust's standard library; compile it with `rustc -O -C lto=fat --emit=llvm-ir,link`"
             );
-            arguments(function, &self.arguments)?
+            let words = [std::slice::from_ref(&document.path), &self.words].concat();
+            process::start(&mut document.module, &name, &words)
+        } else {
+            ensure!(self.words.is_empty(), "only a `main` has a command line; use --arg");
+            (name.clone(), arguments(function, &self.arguments)?)
         };
-        match irref_semantics::run(input::subject(&document, &name)?, &arguments, &options) {
+        let run = if is_process && !self.unlucky { irref_semantics::run_lucky } else { irref_semantics::run };
+        match run(input::subject(&document, &entry)?, &arguments, &options) {
             Ok(set) => {
                 let report = RunReport { function: &name, set: &set, document: &document };
                 if self.json {
@@ -113,35 +124,4 @@ pub(super) fn arguments(function: &Function, texts: &[String]) -> Result<Vec<Con
             .map_err(|error| anyhow!("in the argument `{text}`: {}", error.message))
     };
     texts.iter().zip(&ty.params).map(parse).collect()
-}
-
-fn takes_command_line(function: &Function) -> bool {
-    let is_c_main = matches!(
-        function.ty().params[..],
-        [Type::Int(32), Type::Ptr(0)] | [Type::Int(32), Type::Ptr(0), Type::Ptr(0)]
-    );
-    is_c_main && &**function.name() == "main"
-}
-
-/// Puts the words into the module's memory. Returns `argc`, `argv` and an empty `envp`.
-fn command_line(module: &mut Module, words: &[String]) -> [Constant; 3] {
-    let mut add = |element, len, initializer| {
-        // The space keeps the name apart from any that a compiler writes.
-        let name: irref_ir::Name = format!("command line {}", module.globals.len()).into();
-        let symbol = Symbol { name: name.clone(), linkage: Linkage::Private, ..Symbol::default() };
-        let (ty, initializer) = (Type::array(element, len as u64), Some(initializer));
-        module.globals.push(Global {
-            symbol,
-            ty,
-            constant: false,
-            externally_initialized: false,
-            initializer,
-        });
-        Constant::Global(name)
-    };
-    let mut string =
-        |word: &String| add(Type::Int(8), word.len() + 1, Constant::Bytes(word.bytes().chain([0]).collect()));
-    let pointers = words.iter().map(&mut string).chain([Constant::Null]).collect();
-    let argv = add(Type::PTR, words.len() + 1, Constant::Aggregate(pointers));
-    [Constant::Int((words.len() as u64).into()), argv, add(Type::PTR, 1, Constant::Zero)]
 }
