@@ -1,7 +1,7 @@
 //! An SMT-LIB solver that is a program.
 
 use irref_llvm::{Command, Result};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// A program that reads an SMT-LIB script on standard input, such as `z3 -in`.
 #[derive(Clone, Debug)]
@@ -21,8 +21,8 @@ impl SolverCommand {
 }
 
 impl irref_terms::Solver for SolverCommand {
-    fn run(&self, script: &str, deadline: Instant) -> Option<String> {
-        let answer = self.0.answer(script.as_bytes(), deadline.checked_duration_since(Instant::now())?);
+    fn run(&self, script: &str, time: Duration) -> Option<String> {
+        let answer = self.0.answer(script.as_bytes(), time);
         String::from_utf8(answer.ok()?).ok()
     }
 }

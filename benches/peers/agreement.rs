@@ -29,7 +29,7 @@ fn listed(counts: &BTreeMap<String, usize>) -> String {
 
 fn verdicts(bench: &Bench, alive_tv: &Path, folder: &Path) -> Result<Figure> {
     let (optimizer, dice) = (programs::optimizer()?, &mut Dice::seeded(bench.seed));
-    let (batches, mut counts, mut disagreements) = (bench.amount(240), BTreeMap::new(), 0);
+    let (batches, mut counts, mut disagreements) = (bench.amount(1000), BTreeMap::new(), 0);
     for (batch, (tag, features)) in TAGS.into_iter().cycle().take(batches).enumerate() {
         let source = programs::module(features, BATCH, dice);
         let mut target = optimizer.optimize(&source)?;
@@ -39,9 +39,14 @@ fn verdicts(bench: &Bench, alive_tv: &Path, folder: &Path) -> Result<Figure> {
             programs::change_any(function, dice);
         }
         programs::write_pair(folder, &source, &target)?;
-        let ours = bench.irref("check").args(PAIR).args(["--no-undef-inputs", "--timeout=0.3", PEERS_RULE]);
+        let ours = bench.irref("check").args(PAIR).args([
+            "--no-undef-inputs",
+            "--jobs=1",
+            "--timeout=0.1",
+            PEERS_RULE,
+        ]);
         let ours = ours.run_in(folder)?.expect(&[0, 1, 3])?;
-        let theirs = Invocation::of(alive_tv).args(PAIR).args(["--disable-undef-input", "--smt-to=200"]);
+        let theirs = Invocation::of(alive_tv).args(PAIR).args(["--disable-undef-input", "--smt-to=50"]);
         let theirs = theirs.args(["--src-unroll=4", "--tgt-unroll=4"]).cap(10).run_in(folder)?;
         let reports = alive::reports(&theirs);
         for record in ours.records() {
@@ -54,6 +59,10 @@ fn verdicts(bench: &Bench, alive_tv: &Path, folder: &Path) -> Result<Figure> {
                 ("fails", "fails") | ("proved" | "tested", "proved") => "agree".into(),
                 ("fails" | "proved" | "tested", "undecided") => "decided by irref alone".into(),
                 (_, "undecided") => "decided by neither".into(),
+                // Alive2 takes every callee for unknown, so it rejects what LLVM learns from a body.
+                ("proved" | "tested", "fails") if source.extract(name).definitions().count() > 1 => {
+                    "rejected by Alive2, with a defined callee".into()
+                }
                 (_, theirs) => {
                     let [source, target] = [&source, &target].map(|module| module.extract(name).to_string());
                     let files = [(PAIR[0], source), (PAIR[1], target), ("alive-tv.txt", report.into())];
@@ -130,6 +139,7 @@ fn runs(bench: &Bench, llubi: &Path, folder: &Path) -> Result<Figure> {
             None => "not listed by irref",
             Some(_) if theirs.status.is_none() => "not finished by llubi",
             Some(behaviours) if behaviours.iter().any(is_theirs) => "agree",
+            Some(_) if program.contains(" range(") => "differ, with a `range`, which llubi ignores",
             Some(_) => {
                 bench.keep(&format!("run-{index}"), &[("main.ll", program), ("irref.json", ours.output)])?;
                 disagreements += 1;

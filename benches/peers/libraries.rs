@@ -10,10 +10,7 @@ use serde_json::Value;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-const TIMEOUT: &str = "--timeout=2";
-
-/// How many visible callers are checked for a change in an internal function.
-const CALLERS: usize = 3;
+const TIMEOUT: &str = "--timeout=3";
 
 struct Unit {
     name: String,
@@ -77,7 +74,8 @@ fn verdicts(bench: &Bench, units: &[Unit], folder: &Path) -> Result<(Vec<Figure>
     Ok((figures, records))
 }
 
-/// The visible functions through which `name` is judged, the smallest first.
+/// The visible functions through which `name` is judged. `irref check` would take all that mention it, and to
+/// save time this takes the smallest and the two largest.
 fn callers<'m>(module: &'m Module, name: &'m Name) -> Vec<&'m Name> {
     let visible: Vec<_> =
         module.definitions().filter(|each| !each.symbol.linkage.is_local()).map(|each| each.name()).collect();
@@ -90,7 +88,10 @@ fn callers<'m>(module: &'m Module, name: &'m Name) -> Vec<&'m Name> {
     };
     let mut callers: Vec<_> = visible.into_iter().filter_map(size).collect();
     callers.sort();
-    callers.into_iter().take(CALLERS).map(|(_, caller)| caller).collect()
+    if callers.len() > 3 {
+        callers.drain(1..callers.len() - 2);
+    }
+    callers.into_iter().map(|(_, caller)| caller).collect()
 }
 
 /// Each change is to an instruction drawn evenly from all the optimized code. A tool catches it by

@@ -1,15 +1,15 @@
 //! The cross-check of terms, lanes and solver: on tiny widths, every input and every choice one by one.
 
 use crate::choice::Policy;
-use crate::machine::{Arguments, Setup, Watch, execute};
+use crate::machine::{Arguments, Setup, execute};
 use crate::program::{Program, Scene};
 use crate::world::World;
 use crate::{Dialect, End, Options, PRESETS, Side, Subject, Verdict, check, run};
 use irref_ir::{Constant, Module, parse};
-use irref_terms::{Budget, scope};
+use irref_terms::{Budget, Moment, scope};
 use quickcheck::{Arbitrary, Gen, QuickCheck};
 use std::collections::BTreeSet;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 type Set = BTreeSet<(End, Option<String>)>;
 
@@ -71,18 +71,9 @@ fn brute_force(module: &Module, arguments: &[Constant], rules: Dialect) -> Set {
     let (scene, mut set, mut script) = (Scene::closed(&program), Set::new(), Vec::new());
     loop {
         let widths = scope(|| {
-            let (world, deadline) = (World::symbolic(&scene, 1), Instant::now() + Duration::from_secs(600));
+            let (world, deadline) = (World::symbolic(&scene, 1), Moment::now() + Duration::from_secs(600));
             let policy = Policy::Script(script.clone());
-            let setup = Setup {
-                rules,
-                side: Side::Source,
-                policy,
-                bound: 0,
-                fuel: 10_000,
-                deadline,
-                free_floats: false,
-                watch: Watch::Nothing,
-            };
+            let setup = Setup { policy, fuel: 10_000, ..Setup::new(rules, 0, deadline) };
             let outcome = execute(&program, &world, setup, Arguments::Constants(arguments));
             let found =
                 outcome.behaviours(&program, Side::Source, 2, &Budget::within(Duration::from_secs(600)));

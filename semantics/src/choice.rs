@@ -31,7 +31,9 @@ pub(crate) enum Choice {
     FloatOption,
     /// The result of an operation that may be rewritten or approximated.
     Approximation,
-    /// A result that is only partly specified, such as the magnitude of `memcmp`'s.
+    /// The magnitude of the result of `memcmp` or one of its kin.
+    Magnitude,
+    /// A result that is only partly specified, such as whether a weak `cmpxchg` fails.
     Unspecified,
 }
 

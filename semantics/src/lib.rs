@@ -34,6 +34,6 @@ pub use oracle::{ACTIVE_CALLS, Ending, Exchange, Observed, Oracle, Region, Trial
 pub use record::{Recording, record};
 pub use refinement::{check, is_identical, replay};
 pub use rules::{Printable, printf};
-pub use run::run;
+pub use run::{run, run_lucky};
 pub use verdict::*;
 pub use world::Inputs;

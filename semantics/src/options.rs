@@ -43,6 +43,7 @@ pub struct Options {
     pub undef_inputs: bool,
     /// Whether an argument without `noundef` may be poison.
     pub poison_inputs: bool,
+
     pub effort: Effort,
     pub seed: u64,
     /// Gets what the embedded solver leaves open.
@@ -59,6 +60,7 @@ impl Default for Options {
             timeout: Duration::from_secs(10),
             undef_inputs: true,
             poison_inputs: true,
+
             effort: Effort::Full,
             seed: 0,
             solver: None,

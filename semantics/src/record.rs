@@ -6,10 +6,10 @@ use crate::memory::{Base, BlockId, Byte, Form, Read, Storage};
 use crate::program::{Program, Scene};
 use crate::value::{Kind, Scalar, Value, bits_of};
 use crate::world::{Field, Part, Question, Topic, World};
-use crate::{Inputs, Options, Side, Subject, Unsupported};
+use crate::{Inputs, Options, Subject, Unsupported};
 use irref_ir::{Bits, Function, Name};
+use irref_terms::Moment;
 use irref_terms::scope;
-use std::time::Instant;
 
 /// The most bytes that one call's memory may have.
 const LARGEST: u64 = 1 << 20;
@@ -43,19 +43,11 @@ struct Image {
 /// Runs a `main` or a test, and records the 1st, 2nd, 4th, 16th, 256th and 65,536th call of each function.
 pub fn record(driver: Subject, options: &Options) -> Result<Recording, Unsupported> {
     let program = Program::new(driver, None);
-    let (scene, deadline) = (Scene::closed(&program), Instant::now() + options.timeout);
+    let (scene, deadline) = (Scene::closed(&program), Moment::now() + options.timeout);
     scope(|| {
         let world = World::concrete(&scene, Inputs::default(), None);
-        let setup = Setup {
-            rules: options.dialect,
-            side: Side::Source,
-            policy: Policy::Usual,
-            bound: 0,
-            fuel: i64::MAX,
-            deadline,
-            free_floats: false,
-            watch: Watch::Calls,
-        };
+        let setup =
+            Setup { policy: Policy::Usual, watch: Watch::Calls, ..Setup::new(options.dialect, 0, deadline) };
         let record = execute(&program, &world, setup, Arguments::Constants(&[])).record;
         record.unsupported().cloned().map_or(Ok(()), Err).map(|()| Recording(record.snapshots))
     })

@@ -6,8 +6,7 @@ use crate::program::{Program, Scene};
 use crate::world::World;
 use crate::{BehaviourSet, End, Options, Side, Subject, Unsupported};
 use irref_ir::Constant;
-use irref_terms::{Budget, scope};
-use std::time::Instant;
+use irref_terms::{Budget, Moment, scope};
 
 /// The most behaviours that are listed one by one.
 const LISTED: usize = 256;
@@ -20,21 +19,31 @@ const BOUND: u32 = 300;
 
 /// Every behaviour of a function, given a constant for each parameter. One that is left out is zero.
 pub fn run(subject: Subject, arguments: &[Constant], options: &Options) -> Result<BehaviourSet, Unsupported> {
-    let (program, started) = (Program::reaching(subject, None, arguments), Instant::now());
+    behaviours(subject, arguments, options, false)
+}
+
+/// As [`run`], on a machine where no allocation and no weak `cmpxchg` fails, and where a result that is only partly
+/// specified, such as that of `llvm.objectsize`, is the usual one.
+pub fn run_lucky(
+    subject: Subject,
+    arguments: &[Constant],
+    options: &Options,
+) -> Result<BehaviourSet, Unsupported> {
+    behaviours(subject, arguments, options, true)
+}
+
+fn behaviours(
+    subject: Subject,
+    arguments: &[Constant],
+    options: &Options,
+    is_lucky: bool,
+) -> Result<BehaviourSet, Unsupported> {
+    let (program, started) = (Program::reaching(subject, None, arguments), Moment::now());
     let scene = Scene::closed(&program);
     let attempt = |policy: Policy, share: f64| {
         scope(|| {
             let (world, deadline) = (World::symbolic(&scene, 1), started + options.timeout.mul_f64(share));
-            let setup = Setup {
-                rules: options.dialect,
-                side: Side::Source,
-                policy,
-                bound: BOUND,
-                fuel: i64::MAX,
-                deadline,
-                free_floats: false,
-                watch: Watch::Stops,
-            };
+            let setup = Setup { policy, watch: Watch::Stops, ..Setup::new(options.dialect, BOUND, deadline) };
             let outcome = execute(&program, &world, setup, Arguments::Constants(arguments));
             if let Some(unsupported) = outcome.record.unsupported() {
                 return Err(unsupported.clone());
@@ -51,10 +60,10 @@ pub fn run(subject: Subject, arguments: &[Constant], options: &Options) -> Resul
         })
     };
     let (mut set, closed_any, steps) = attempt(Policy::Lucky, 1.0)?;
-    if set.behaviours.is_empty() && started.elapsed() < options.timeout {
+    if set.behaviours.is_empty() && Moment::now() - started < options.timeout {
         // The choices were too many to follow, so one way through them is all that can be shown.
         set = attempt(Policy::Usual, 1.0)?.0;
-    } else if !closed_any {
+    } else if !closed_any || is_lucky {
         return Ok(set);
     } else if let Some((open, ..)) =
         (steps < SHORT).then(|| attempt(Policy::Open, 0.25).ok()).flatten().filter(|it| it.0.complete)

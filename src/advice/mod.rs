@@ -5,7 +5,8 @@ mod edit;
 use edit::Edit;
 use irref_ir::Module;
 use irref_semantics::{Counterexample, Effort, Mismatch, Options, Subject, Verdict, check, replay};
-use std::time::{Duration, Instant};
+use irref_terms::Moment;
+use std::time::Duration;
 
 /// How long a failure may wait for its advice.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -22,9 +23,9 @@ pub fn repair(
         return None;
     }
     let (mut draft, edits) = (Draft::of(target), edit::weakenings(target.function));
-    let deadline = Instant::now() + options.timeout.min(PATIENCE);
+    let deadline = Moment::now() + options.timeout.min(PATIENCE);
     let mut verdict = |edits: &[&Edit], is_full: bool| {
-        let timeout = deadline.checked_duration_since(Instant::now())?;
+        let timeout = (!deadline.is_past()).then(|| deadline - Moment::now())?;
         let (target, options) =
             (draft.with(edits), Options { timeout, effort: Effort::Campaign, ..options.clone() });
         let replayed = replay(source, target, &counterexample.inputs, &options);

@@ -10,6 +10,7 @@
 #![forbid(unsafe_code)]
 
 mod arena;
+mod clock;
 mod facts;
 mod float;
 mod fold;
@@ -32,6 +33,7 @@ mod walk;
 mod word;
 
 pub use arena::{live_terms, scope};
+pub use clock::Moment;
 pub use float::{Format, Rounding};
 pub use lanes::{Counts, InstructionSet, Values, count_models, sample};
 pub use model::Model;

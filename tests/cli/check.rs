@@ -165,3 +165,30 @@ fn an_outside_solver_proves_what_the_built_in_one_cannot() {
     );
     folder.irref("check f.ll --solver 'z3 -in' --timeout 120 --require proved").exits(0);
 }
+
+/// Each copy is made from memory that holds all the earlier ones.
+#[test]
+fn a_long_chain_of_copies_ends_within_its_budget() {
+    let copies = "call void @llvm.memmove.p0.p0.i64(ptr %p, ptr %q, i64 %n, i1 false); ".repeat(60);
+    let body = |result| format!("%a = alloca i8; store ptr %a, ptr %q; {copies}{result}");
+    let folder =
+        rewrite("i8 @(ptr %p, ptr %q, i64 %n)", &body("ret i8 0"), &body("%r = add i8 0, 0; ret i8 %r"));
+    let verdicts = folder.irref("check f.ll --timeout 0.3 --json").verdicts();
+    assert!(["src tested", "src inconclusive"].contains(&&*verdicts), "{verdicts}");
+}
+
+#[test]
+fn a_block_counts_as_reached_only_where_the_source_is_defined() {
+    let body = |result: &str| {
+        let cycle = "br label %loop; loop:; %i = phi i32 [0, %0], [%j, %loop]; %j = add i32 %i, 1";
+        let exits = "%more = icmp ult i32 %j, %n; br i1 %more, label %loop, label %out; out:";
+        let ways = "switch i32 %n, label %good [i32 1, label %bad i32 2, label %never]";
+        format!(
+            "{cycle}; {exits}; {ways}; bad:; udiv i32 1, 0; ret i32 0; never:; unreachable; good:; {result}"
+        )
+    };
+    let folder =
+        rewrite("i32 @(i32 noundef %n)", &body("ret i32 %j"), &body("%k = add i32 %i, 1; ret i32 %k"));
+    let rows = folder.irref("check f.ll --timeout 1 --json").exits(0).json();
+    assert_eq!(rows[0]["coverage"]["blocks"]["source"], serde_json::json!([4, 5]));
+}

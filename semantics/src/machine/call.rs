@@ -49,6 +49,9 @@ impl<'a> Machine<'a> {
         {
             return Ok(Value::new());
         }
+        if self.world.scene.is_closed && is_barrier(call) {
+            return Ok(Value::new());
+        }
         let mut args = Args::with_capacity(call.args.len());
         for argument in &call.args {
             match self.known(&argument.value) {
@@ -270,6 +273,13 @@ impl<'a> Machine<'a> {
     pub(super) fn deeper<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
         stacker::maybe_grow(256 << 10, 4 << 20, || run(self))
     }
+}
+
+/// Whether it calls inline assembler without instructions or results, as Rust's `black_box` does. That only
+/// restrains the compiler.
+fn is_barrier(call: &Call) -> bool {
+    let irref_ir::Value::Asm(text) = &call.callee.value else { return false };
+    call.ty.result == Type::Void && text.split('"').nth(1) == Some("")
 }
 
 /// LangRef, "Function Attributes": `nobuiltin` takes away the meaning of a library function's name.

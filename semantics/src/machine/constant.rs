@@ -2,7 +2,7 @@
 
 use super::{Machine, Step, Thread};
 use crate::choice::Choice;
-use crate::memory::{BlockId, Byte, Contents, Initial, Storage};
+use crate::memory::{BlockId, Byte, Contents, Fuel, Initial, Storage};
 use crate::program::{Entity, Plan};
 use crate::value::{Provenance, Scalar, Value, term_of};
 use crate::world::number;
@@ -143,11 +143,11 @@ impl<'a> Machine<'a> {
         }
         let background = if *initializer == Constant::Undef { Byte::Undef } else { Byte::Data(0) };
         self.memory.block_mut(block).contents = Contents::new(Initial::Uniform(background));
-        let (thread, fuel) = (self.thread, self.memory.fuel.replace(i64::MAX));
+        let (thread, fuel) = (self.thread, std::mem::replace(&mut self.memory.fuel, Fuel::new(i64::MAX)));
         self.thread = Thread { guard: Term::TRUE, ..thread };
         let written = self.deeper(|machine| machine.write_constant(block, 0, &global.ty, initializer));
         self.thread = thread;
-        self.memory.fuel.set(fuel);
+        self.memory.fuel = fuel;
         written?;
         let contents = &self.memory.block(block).contents;
         if contents.is_plain() {

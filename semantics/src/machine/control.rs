@@ -1,19 +1,15 @@
 //! LangRef, "Terminator Instructions" and "'phi' Instruction".
 
 use super::laps::Laps;
-use super::{Cut, Ended, Machine, Step, Thread, Watch};
+use super::{Ended, Machine, Step, Thread, Watch};
 use crate::Setting;
 use crate::choice::Choice;
 use crate::program::Rank;
 use crate::value::{Scalar, Value, select_value, term_of};
 use irref_ir::{BlockId, Instruction, Op};
-use irref_terms::{Term, live_terms};
+use irref_terms::Term;
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
-use std::time::Instant;
-
-/// The terms that a thread may hold before its runs are cut. Each takes about 200 bytes.
-const MOST_TERMS: usize = 600_000;
 
 /// The paths that wait to enter a block.
 struct Edge {
@@ -58,13 +54,11 @@ impl<'a> Machine<'a> {
         let (instructions, plans) =
             (&self.frame.function.blocks[id.index()].instructions, &self.frame.code.plans[id.index()]);
         let (first, last) = (self.frame.code.phis[id.index()] as usize, instructions.len() - 1);
-        (self.site.block, self.site.index) = (id.0, first as u32);
-        self.memory.spend(instructions.len() as u64);
-        if self.memory.fuel.get() <= self.next_check {
-            self.check_budget()?;
-        }
+        let from = std::mem::replace(&mut self.site.block, id.0);
+        self.site.index = first as u32;
+        self.spend(instructions.len() as u64)?;
         if !matches!(self.setup.watch, Watch::Nothing | Watch::Stops) {
-            self.note_block(id, first);
+            self.note_block(from, first);
         }
         let is_quick = self.setup.watch != Watch::Values;
         for (instruction, plan) in instructions[first..last].iter().zip(&plans[first..last]) {
@@ -91,10 +85,9 @@ impl<'a> Machine<'a> {
                 let value = self.branch_on(scalar)?;
                 let case = |bits| term_of(value.width(), bits);
                 if self.setup.watch == Watch::Coverage {
-                    cases
-                        .iter()
-                        .take(64)
-                        .for_each(|(bits, _)| self.note_comparison(&scalar, &case(bits).into()));
+                    for ((bits, _), index) in cases.iter().zip(0..64) {
+                        self.note_comparison(&scalar, &case(bits).into(), Some(index));
+                    }
                 }
                 if value.is_const() {
                     let taken = cases.iter().find(|(bits, _)| case(bits) == value);
@@ -151,26 +144,14 @@ impl<'a> Machine<'a> {
         }
     }
 
-    #[cold]
-    pub(super) fn check_budget(&mut self) -> Step {
-        // Among many terms one instruction can take long, so while they grow each block looks at the clock.
-        let is_growing = std::mem::replace(&mut self.terms_seen, live_terms()) + 16 < self.terms_seen;
-        self.next_check = self.memory.fuel.get().saturating_sub(if is_growing { 0 } else { 200 }).max(0);
-        if live_terms() > MOST_TERMS || Instant::now() > self.setup.deadline {
-            self.memory.fuel.set(-1);
-        }
-        if self.memory.spend(0) { self.cut(Term::TRUE, Cut::Fuel) } else { Ok(()) }
-    }
-
-    fn note_block(&mut self, id: BlockId, phis: usize) {
+    fn note_block(&mut self, from: u32, phis: usize) {
         match self.setup.watch {
             Watch::Guards => {
                 let running = self.running();
-                *self.record.guards.entry((self.site.function, id.0)).or_insert(Term::FALSE) |= running;
+                *self.record.guards.entry((self.site.function, self.site.block)).or_insert(Term::FALSE) |=
+                    running;
             }
-            Watch::Coverage if !self.thread.guard.is_false() => {
-                self.record.covered_more |= !self.frame.code.reached[id.index()].replace(true)
-            }
+            Watch::Coverage if !self.thread.guard.is_false() => self.note_passage(from),
             Watch::Values => (0..phis).for_each(|index| self.note_value(index as u32)),
             _ => {}
         }

@@ -1,6 +1,6 @@
 //! From an instruction to its rule.
 
-use super::{Comparison, Machine, Step, Traced, Watch};
+use super::{Machine, Step, Traced, Watch};
 use crate::choice::Choice;
 use crate::program::{Plan, Site};
 use crate::value::{Scalar, Value, select_value};
@@ -54,9 +54,7 @@ impl<'a> Machine<'a> {
                 self.lanes([lhs, rhs], |m, [a, b]| m.binary(*op, *flags, a, b))
             }
             Op::ICmp { predicate, flags, lhs, rhs } => self.lanes([lhs, rhs], |m, [a, b]| {
-                if m.setup.watch == Watch::Coverage {
-                    m.note_comparison(&a, &b);
-                }
+                m.note_comparison(&a, &b, None);
                 Ok(m.icmp(*predicate, *flags, lhs.ty.scalar().is_ptr(), a, b))
             }),
             Op::GetElementPtr { flags, ty, pointer, indices } => {
@@ -123,8 +121,9 @@ impl<'a> Machine<'a> {
             return Ok(Value::from_buf([rule(self, scalars)?]));
         }
         let vectors = operands.into_iter().map(|operand| self.value(operand)).collect::<Step<Vec<_>>>()?;
-        self.memory.spend(vectors[0].len() as u64);
-        (0..vectors[0].len()).map(|lane| rule(self, std::array::from_fn(|i| vectors[i][lane]))).collect()
+        let element =
+            |lane: usize| self.spend(1).and_then(|()| rule(self, std::array::from_fn(|i| vectors[i][lane])));
+        (0..vectors[0].len()).map(element).collect()
     }
 
     /// LangRef, "'select' Instruction": only the arm that it picks matters.
@@ -214,10 +213,7 @@ impl<'a> Machine<'a> {
                 // Each use of undef copies its terms, so one block can double them at every instruction.
                 let before = irref_terms::live_terms();
                 let value = self.choices.reuse_all(value);
-                self.memory.spend(irref_terms::live_terms().saturating_sub(before) as u64);
-                if self.memory.fuel.get() <= self.next_check {
-                    self.check_budget()?;
-                }
+                self.spend(irref_terms::live_terms().saturating_sub(before) as u64)?;
                 Ok(value)
             }
             _ => Ok(Value::from_slice(value)),
@@ -246,16 +242,5 @@ impl<'a> Machine<'a> {
             operands,
             result,
         });
-    }
-
-    pub fn note_comparison(&mut self, a: &Scalar, b: &Scalar) {
-        let side = |scalar: &Scalar| Some((scalar.bits.to_u64()?, scalar.provenance.id.to_u64()?));
-        let comparisons = &mut self.record.comparisons;
-        if let (Some(first), Some(second)) = (side(a), side(b))
-            && comparisons.len() < 512
-            && !comparisons.iter().rev().take(24).any(|old| old.site == self.site && old.sides[1] == second)
-        {
-            comparisons.push(Comparison { site: self.site, sides: [first, second] });
-        }
     }
 }

@@ -4,7 +4,7 @@ use super::outcome::Record;
 use super::{Cut, Frame, Machine, Outcome, Setup, Sight, Step, Thread};
 use crate::End;
 use crate::choice::{Choice, Choices};
-use crate::memory::Memory;
+use crate::memory::{Fuel, Memory};
 use crate::program::{Program, Site};
 use crate::rules::{Activation, Limits};
 use crate::value::{Kind, Provenance, Scalar, Value, select_value};
@@ -34,7 +34,7 @@ pub(crate) fn execute<'a>(
         program,
         world,
         rules: setup.rules,
-        memory: Memory::new(world, choices.clone(), &setup.rules, fuel),
+        memory: Memory::new(world, choices.clone(), &setup.rules, Fuel::until(setup.deadline, fuel)),
         choices,
         thread: Thread { guard: Term::TRUE, events: Term::zero(32), epoch: Term::zero(32) },
         site,
@@ -59,8 +59,7 @@ pub(crate) fn execute<'a>(
         aliasing: Default::default(),
         canonical: Default::default(),
         progress: 0,
-        next_check: fuel,
-        terms_seen: 0,
+
         record: Record::new(),
         setup,
     };
@@ -144,7 +143,9 @@ impl<'a> Machine<'a> {
         let going = !self.record.left & !self.record.ub();
         self.record.ends[End::Return as usize] = returns & going;
         self.record.ends[End::Unwind as usize] = unwinds & going;
-        let steps = fuel.saturating_sub(self.memory.fuel.get().max(0)).min(1 << 40) as u64;
+        // What reads the outcome does not expect to be cut short by the clock.
+        self.memory.fuel = Fuel::new(self.memory.fuel.left());
+        let steps = fuel.saturating_sub(self.memory.fuel.left().max(0)).min(1 << 40) as u64;
         Outcome {
             record: self.record,
             memory: self.memory,

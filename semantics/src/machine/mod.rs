@@ -9,10 +9,12 @@ mod entry;
 mod laps;
 mod outcome;
 mod quick;
+mod trail;
 
 pub(crate) use call::{Args, Invocation};
 pub(crate) use entry::{Arguments, execute};
-pub(crate) use outcome::{Answered, Comparison, Cut, Event, Outcome, Sight, Stop, Traced, Verb};
+pub(crate) use outcome::{Answered, Cut, Event, Outcome, Sight, Stop, Traced, Verb};
+pub(crate) use trail::{Comparison, Relation, Trail};
 
 use crate::choice::{Choices, Policy};
 use crate::memory::{BlockId, Memory};
@@ -22,10 +24,9 @@ use crate::value::{Kind, Scalar, Value};
 use crate::world::World;
 use crate::{Dialect, End, Side, Unsupported};
 use irref_ir::{Function, Type};
-use irref_terms::{Answer, Budget, Term, solve};
+use irref_terms::{Answer, Budget, Moment, Term, solve};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
-use std::time::Instant;
 
 /// How many events a run may have before it is cut: with a view of memory, and without.
 const MOST_CALLS: usize = 1 << 15;
@@ -47,10 +48,19 @@ pub(crate) struct Setup {
     pub bound: u32,
     /// About how many instructions may run.
     pub fuel: i64,
-    pub deadline: Instant,
+    pub deadline: Moment,
     /// Whether an operation that may be rewritten or approximated gives any result at all.
     pub free_floats: bool,
+
     pub watch: Watch,
+}
+
+impl Setup {
+    /// A run of the source that only the deadline ends, with every choice open.
+    pub fn new(rules: Dialect, bound: u32, deadline: Moment) -> Setup {
+        let (side, policy, watch) = (Side::Source, Policy::Open, Watch::Nothing);
+        Setup { rules, side, policy, bound, fuel: i64::MAX, deadline, free_floats: false, watch }
+    }
 }
 
 /// What a run keeps a record of, besides its behaviour.
@@ -135,10 +145,7 @@ pub(crate) struct Machine<'a> {
     pub canonical: FxHashMap<Term, Term>,
     /// Counts what lets an endless loop off `mustprogress` without being an event.
     pub progress: u64,
-    /// The fuel at which the clock is next looked at.
-    next_check: i64,
-    /// How many terms there were then.
-    terms_seen: usize,
+
     pub record: outcome::Record,
 }
 
@@ -167,7 +174,8 @@ impl<'a> Machine<'a> {
         why: &'static str,
         related: &[(Site, &'static str)],
     ) -> Step {
-        if self.memory.spend(0) {
+        // One access can clash with any number of earlier ones, and each clash can make many terms.
+        if self.memory.spend(0) || !condition.is_const() && self.memory.fuel.look() {
             return self.cut(Term::TRUE, Cut::Fuel);
         }
         let condition = match end {
@@ -214,6 +222,12 @@ impl<'a> Machine<'a> {
             Answer::Unsat => Term::FALSE,
             Answer::Unknown => self.choices.settle(condition),
         }
+    }
+
+    /// Uses up fuel, and ends the run if it is gone.
+    #[inline(always)]
+    pub fn spend(&mut self, work: u64) -> Step {
+        if self.memory.spend(work) { self.cut(Term::TRUE, Cut::Fuel) } else { Ok(()) }
     }
 
     /// Gives up on the paths where the condition holds. Nothing is known of how they go on.

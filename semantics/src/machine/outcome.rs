@@ -1,5 +1,6 @@
 //! All the behaviours of one run, as terms over its inputs and choices.
 
+use super::Trail;
 use crate::memory::{Memory, Region, Span, Touch, View};
 use crate::program::Site;
 use crate::record::Snapshot;
@@ -110,13 +111,6 @@ pub(crate) struct Answered {
     pub reaches_own: bool,
 }
 
-/// Two constants that were compared. Each has the id of its block, if it is a pointer to the world.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Comparison {
-    pub site: Site,
-    pub sides: [(u64, u64); 2],
-}
-
 /// What a run writes down as it goes.
 #[derive(Debug)]
 pub(crate) struct Record {
@@ -150,9 +144,7 @@ pub(crate) struct Record {
     pub calls: FxHashMap<usize, u32>,
     pub stops: Vec<Stop>,
     pub trace: Vec<Traced>,
-    pub comparisons: Vec<Comparison>,
-    /// Whether a block was reached for the first time in any test.
-    pub covered_more: bool,
+    pub trail: Trail,
     pub guards: FxHashMap<(u32, u32), Term>,
     pub snapshots: Vec<Snapshot>,
 }
@@ -179,8 +171,7 @@ impl Record {
             calls: FxHashMap::default(),
             stops: Vec::new(),
             trace: Vec::new(),
-            comparisons: Vec::new(),
-            covered_more: false,
+            trail: Trail::default(),
             guards: FxHashMap::default(),
             snapshots: Vec::new(),
         }

@@ -3,7 +3,7 @@
 //! No rule is here. Each is inlined into code that has shown its operands to be small constants, so the
 //! compiler drops its symbolic half and nothing is copied but words.
 
-use super::{Machine, Step, Watch};
+use super::{Machine, Step};
 use crate::memory::Form;
 use crate::program::Plan;
 use crate::rules::{Reach, form_of};
@@ -21,13 +21,15 @@ impl<'a> Machine<'a> {
                 let result = self.binary(*op, *flags, a, b)?;
                 self.set(instruction, result);
             }
-            (Op::ICmp { predicate, flags, lhs, rhs }, _) if self.setup.watch != Watch::Coverage => {
+            (Op::ICmp { predicate, flags, lhs, rhs }, _) => {
                 if let Some((a, b)) = self.numbers(lhs, rhs) {
+                    self.note_comparison(&a, &b, None);
                     let result = self.icmp(*predicate, *flags, false, a, b);
                     self.set(instruction, result);
                     return Ok(true);
                 }
                 let (Some(a), Some(b)) = (self.pointer(lhs), self.pointer(rhs)) else { return Ok(false) };
+                self.note_comparison(&a, &b, None);
                 let result = self.icmp(*predicate, *flags, true, a, b);
                 self.set(instruction, result);
             }

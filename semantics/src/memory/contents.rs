@@ -37,7 +37,7 @@ pub(super) enum Layer {
     Fill(Span, Byte),
     Copy {
         to: Span,
-        from: Contents,
+        from: Original,
         source: Span,
     },
     /// An unknown call may have written anywhere. It may have stored pointers to these blocks, each
@@ -47,6 +47,18 @@ pub(super) enum Layer {
         salt: Term,
         known: Rc<[(Term, Term, BlockId)]>,
     },
+}
+
+/// What a copy was made from.
+#[derive(Debug)]
+pub(super) struct Original(pub Contents);
+
+/// Each copy within a region holds all the earlier ones, so comparing those too would take exponential time.
+/// Equality is only ever a shortcut, and may be missed.
+impl PartialEq for Original {
+    fn eq(&self, other: &Original) -> bool {
+        !self.0.layers.iter().any(|layer| matches!(**layer, Layer::Copy { .. })) && self.0 == other.0
+    }
 }
 
 /// Cloning takes a snapshot.

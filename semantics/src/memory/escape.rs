@@ -3,7 +3,7 @@
 //! The world names one of the program's own blocks by the event at which it first reached it, and by
 //! how many it had reached there before. Blocks of a source and a target with one name correspond.
 
-use super::contents::Layer;
+use super::contents::{Layer, Original};
 use super::{Base, BlockId, Byte, Contents, Memory, Read, Region, Span};
 use crate::value::{Kind, Provenance, Scalar};
 use crate::world::{Deed, World, number};
@@ -150,7 +150,7 @@ impl Memory<'_> {
 
     /// The handles in a region, each under a condition.
     fn stored_handles(&self, contents: &Contents, when: Term) -> Vec<(Term, u32)> {
-        if !self.holds_handles {
+        if !self.holds_handles || self.spend(contents.layers.len() as u64) {
             return Vec::new();
         }
         let width = self.pointer_bits();
@@ -177,7 +177,7 @@ impl Memory<'_> {
                         ..*span
                     }));
                 }
-                Layer::Copy { to, from, .. } => found.extend(
+                Layer::Copy { to, from: Original(from), .. } => found.extend(
                     self.stored_handles(from, when).into_iter().map(|(case, it)| (case & to.when, it)),
                 ),
                 Layer::Fill(..) | Layer::Havoc { .. } => {}
@@ -248,6 +248,9 @@ impl Memory<'_> {
     /// Terms that are equal wherever two regions have the same history.
     pub fn history(&self, contents: &Contents) -> Vec<Term> {
         let mut terms = Vec::new();
+        if self.spend(contents.layers.len() as u64) {
+            return terms;
+        }
         let of_byte = |byte: Byte| self.flatten(byte).terms();
         let of_cells = |cells: &super::cells::Cells, terms: &mut Vec<Term>| {
             let offsets = cells.ranges().into_iter().flat_map(|(at, len)| at..at + len);
@@ -269,7 +272,7 @@ impl Memory<'_> {
                     terms.extend(of_span(span).into_iter().chain(bytes.iter().flat_map(|&it| of_byte(it))))
                 }
                 Layer::Fill(span, byte) => terms.extend(of_span(span).into_iter().chain(of_byte(*byte))),
-                Layer::Copy { to, from, source } => {
+                Layer::Copy { to, from: Original(from), source } => {
                     terms.extend(of_span(to).into_iter().chain([source.at]).chain(self.history(from)))
                 }
                 Layer::Havoc { touch, salt, .. } => terms.extend([touch.when, *salt]),

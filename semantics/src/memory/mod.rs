@@ -10,6 +10,7 @@ mod byte;
 mod cells;
 mod contents;
 mod escape;
+mod fuel;
 mod layout;
 mod provenance;
 mod read;
@@ -20,6 +21,7 @@ mod write;
 pub(crate) use byte::{Byte, Bytes, Form, whole};
 pub(crate) use contents::{Contents, Initial, Span};
 pub(crate) use escape::{Touch, View};
+pub(crate) use fuel::Fuel;
 pub(crate) use provenance::{Base, Handle, Tagging};
 pub(crate) use read::Read;
 pub(crate) use shadow::{Mark, Shadow, overlap};
@@ -136,11 +138,11 @@ pub(crate) struct Memory<'a> {
     clock: u32,
     next_address: Cell<u64>,
     /// The work left. Reads stop short once it is gone, and their results then mean nothing.
-    pub fuel: Cell<i64>,
+    pub fuel: Fuel,
 }
 
 impl<'a> Memory<'a> {
-    pub fn new(world: &'a World<'a>, choices: Rc<Choices>, rules: &Dialect, fuel: i64) -> Memory<'a> {
+    pub fn new(world: &'a World<'a>, choices: Rc<Choices>, rules: &Dialect, fuel: Fuel) -> Memory<'a> {
         Memory {
             world,
             choices,
@@ -159,7 +161,7 @@ impl<'a> Memory<'a> {
             changes: 0,
             clock: 0,
             next_address: Cell::new(0),
-            fuel: Cell::new(fuel),
+            fuel,
         }
     }
 
@@ -180,8 +182,7 @@ impl<'a> Memory<'a> {
     /// Uses up fuel, and says whether it is gone.
     #[inline(always)]
     pub fn spend(&self, work: u64) -> bool {
-        self.fuel.set(self.fuel.get().saturating_sub_unsigned(work));
-        self.fuel.get() < 0
+        self.fuel.spend(work)
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use super::byte::{Byte, Bytes, Form, Piece, whole};
 use super::cells::Cells;
-use super::contents::{Contents, Initial, Layer, Span};
+use super::contents::{Contents, Initial, Layer, Original, Span};
 use super::{BlockId, Memory};
 use crate::choice::Choice;
 use crate::value::{Kind, Provenance, Scalar};
@@ -119,7 +119,7 @@ impl Memory<'_> {
         };
         match layer {
             Layer::Fill(_, byte) => offer_within(&|_| *byte),
-            Layer::Copy { from, source, .. } => {
+            Layer::Copy { from: Original(from), source, .. } => {
                 let at = source.at + distance(0);
                 let bytes = std::cell::LazyCell::new(|| {
                     self.read(from, Read { at, id: source.id, align: 1, ..read })

@@ -1,7 +1,7 @@
 //! Writing bytes, and the quick paths for a scalar at a known place.
 
 use super::byte::{Byte, Bytes, Form};
-use super::contents::{Contents, Layer, Span};
+use super::contents::{Contents, Layer, Original, Span};
 use super::read::Read;
 use super::{Memory, Region, Target};
 use crate::value::Scalar;
@@ -154,7 +154,7 @@ impl Memory<'_> {
                 self.store(to, bytes)
             }
             _ => {
-                let layer = Layer::Copy { to: to.span, from: contents.clone(), source: from.span };
+                let layer = Layer::Copy { to: to.span, from: Original(contents.clone()), source: from.span };
                 self.changes += 1;
                 self.lowest_holder = 0;
                 self.contents_mut(to.region).push(layer)

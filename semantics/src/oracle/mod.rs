@@ -7,18 +7,16 @@ mod trial;
 
 pub use trial::{ACTIVE_CALLS, Ending, Exchange, Observed, Region, Trial, WINDOW};
 
-use crate::choice::Policy;
 use crate::machine::{Arguments, Outcome, Setup, Watch, execute};
 use crate::memory::Touch;
 use crate::program::{Program, Scene};
 use crate::rules::Builtin;
 use crate::value::{Kind, bits_of, format_of};
-use crate::world::{Deed, Inventor, Part, Question, Room, Topic, World};
+use crate::world::{Deed, Inventor, Part, Question, Room, Seeds, Test, Topic, World};
 use crate::{Coverage, End, Inputs, Options, Side, Subject, Unsupported, Verdict};
 use fastrand::Rng;
 use irref_ir::{Bits, Function, Type};
-use irref_terms::{Answer, Budget, Format, Hint, Term, Values, scope, solve};
-use std::time::Instant;
+use irref_terms::{Answer, Budget, Format, Hint, Moment, Term, Values, scope, solve};
 
 /// The instructions that the source may run in one trial, and in the only trial of a function with no inputs.
 const FUEL: i64 = 20_000;
@@ -43,8 +41,7 @@ pub struct Oracle<'m> {
     values: Values,
     /// The function's float types, as which it may read its integers.
     formats: Vec<Format>,
-    /// The trials that reached new blocks, each with what a variation of it needs.
-    seeds: Vec<crate::world::Seed>,
+    seeds: Seeds,
     tried: u64,
     defined: u64,
     /// Whether a trial asked for no input, so that every other would be the same.
@@ -94,7 +91,7 @@ impl<'m> Oracle<'m> {
             options,
             layout,
             rng,
-            seeds: Vec::new(),
+            seeds: Seeds::default(),
             tried: 0,
             defined: 0,
             is_closed: false,
@@ -103,17 +100,8 @@ impl<'m> Oracle<'m> {
     }
 
     fn execute<'w>(&'w self, world: &'w World<'w>, watch: Watch, fuel: i64) -> Outcome<'w> {
-        let deadline = Instant::now() + self.options.timeout;
-        let setup = Setup {
-            rules: self.options.dialect,
-            side: Side::Source,
-            policy: Policy::Open,
-            bound: 16,
-            fuel,
-            deadline,
-            free_floats: false,
-            watch,
-        };
+        let deadline = Moment::now() + self.options.timeout;
+        let setup = Setup { watch, fuel, ..Setup::new(self.options.dialect, 16, deadline) };
         execute(
             &self.program,
             world,
@@ -135,7 +123,7 @@ impl<'m> Oracle<'m> {
             }
             let varies = self.tried > 8 && self.rng.u8(..3) == 0 && !self.program.is_covered();
             let inputs = varies
-                .then(|| crate::world::vary(&self.seeds, &self.program, &self.scene, &mut self.rng))
+                .then(|| Some(self.seeds.vary(&[&self.program], &self.scene, &mut self.rng)?.0))
                 .flatten();
             let inventor = Inventor::new(self.rng.u64(..), Room::Real(WINDOW));
             let inputs = inputs.unwrap_or_else(|| scope(|| self.start()));
@@ -148,10 +136,10 @@ impl<'m> Oracle<'m> {
     fn start(&mut self) -> Inputs {
         let mut inputs = self.layout.clone();
         // The inventor's numbers suit control flow and addresses, and these the edges of arithmetic.
-        if let Some(first) = self.seeds.first().filter(|_| self.rng.bool()) {
+        if let Some(fields) = self.seeds.first_fields().filter(|_| self.rng.bool()) {
             self.values.next_lane(0);
             let as_floats = self.rng.bool();
-            for field in first.fields.iter().filter(|field| matches!(field.topic, Topic::Argument(_))) {
+            for field in fields.iter().filter(|field| matches!(field.topic, Topic::Argument(_))) {
                 let hint = match field.kind {
                     Kind::Pointer(_) => continue,
                     Kind::Float(format) => Hint::Float(format),
@@ -187,34 +175,29 @@ impl<'m> Oracle<'m> {
         let world = World::real(&self.scene, inputs, inventor);
         let has_inputs = !self.program.entry().params.is_empty()
             || self.scene.shared.iter().any(|it| it.definition.is_none() && !it.is_function);
-        let (trial, comparisons) = scope(|| {
-            let mut outcome = self.execute(
-                &world,
-                Watch::Coverage,
-                if has_inputs || self.tried > 0 { FUEL } else { CLOSED_FUEL },
-            );
-            let comparisons =
-                outcome.record.covered_more.then(|| std::mem::take(&mut outcome.record.comparisons));
-            outcome
-                .record
-                .unsupported()
-                .cloned()
-                .map_or_else(|| Ok((self.describe(&outcome), comparisons)), Err)
+        let fuel = if has_inputs || self.tried > 0 { FUEL } else { CLOSED_FUEL };
+        let watch = if self.program.is_covered() { Watch::Nothing } else { Watch::Coverage };
+        let (trial, trail, steps) = scope(|| {
+            let outcome = self.execute(&world, watch, fuel);
+            match outcome.record.unsupported() {
+                Some(unsupported) => Err(unsupported.clone()),
+                None => Ok((self.describe(&outcome), outcome.record.trail, outcome.steps)),
+            }
         })?;
         // Where an address rests on a choice, the source has read 0 from any byte that is not listed.
         let rest_is_zero = world.is_sealed(Topic::Initial(Part::Bits));
         let (inputs, inventor) = world.into_parts();
         self.tried += 1;
         self.is_closed = inputs.0.len() == self.layout.0.len();
-        if let Some((comparisons, inventor)) = comparisons.zip(inventor) {
-            self.seeds.push(crate::world::Seed {
-                inputs: inputs.clone(),
-                fields: inventor.fields,
-                comparisons,
-            });
-        }
         let trial = trial.filter(|(trial, _)| regions::hold_all(&trial.blocks, &inputs));
         self.defined += u64::from(trial.is_some());
+        if watch == Watch::Coverage {
+            let (inputs, fields) = (inputs.clone(), inventor.map(|it| it.fields).unwrap_or_default());
+            self.seeds.learn(
+                &[&self.program],
+                Test { inputs, fields, trails: &[trail], is_defined: trial.is_some(), steps },
+            );
+        }
         let Some((mut trial, keys)) = trial else { return Ok(None) };
         self.calls_out |= !trial.answers.is_empty() && !trial.blocks.is_empty();
         if !rest_is_zero {

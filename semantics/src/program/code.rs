@@ -106,8 +106,9 @@ pub(crate) struct Code {
     pub marked: Vec<LocalId>,
     pub claims: Claims,
     pub builtin: Option<Builtin>,
-    /// Whether any test has reached each block.
-    pub reached: Vec<Cell<bool>>,
+    /// Whether each block is yet to be reached by a defined test.
+    pub unreached: Vec<Cell<bool>>,
+    /// How many blocks the entry leads to, but for those that hold only `unreachable`.
     pub reachable: usize,
 }
 
@@ -129,7 +130,7 @@ impl Code {
             marked: marked_allocas(function),
             claims: Claims::NONE.and(&function.attributes),
             builtin: Builtin::of(function),
-            reached: vec![Cell::new(false); function.blocks.len()],
+            unreached: vec![Cell::new(false); function.blocks.len()],
             reachable: 0,
         };
         if !function.is_declaration() {
@@ -141,7 +142,12 @@ impl Code {
     fn schedule(&mut self, function: &Function) {
         let cfg = Cfg::new(function);
         let mut order = cfg.reverse_postorder().to_vec();
-        self.reachable = order.len();
+        for block in
+            order.iter().filter(|it| function.blocks[it.index()].instructions[0].op != Op::Unreachable)
+        {
+            self.unreached[block.index()].set(true);
+            self.reachable += 1;
+        }
         self.number(&order);
         // Sorting by the headers around a block, outermost first, brings each loop's blocks together.
         let mut nests = vec![SmallVec::<[u32; 4]>::new(); function.blocks.len()];
@@ -202,6 +208,10 @@ impl Code {
         }
         self.carried.sort_unstable();
         self.carried.dedup();
+    }
+
+    pub fn reached(&self) -> usize {
+        self.reachable - self.unreached.iter().filter(|it| it.get()).count()
     }
 
     pub fn denormals(&self, format: Format) -> [Denormals; 2] {

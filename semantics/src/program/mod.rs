@@ -41,7 +41,7 @@ impl<'m> Entity<'m> {
 }
 
 /// An instruction: the position of its function among the members, its block, and its place there.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Site {
     pub function: u32,
     pub block: u32,
@@ -210,24 +210,32 @@ impl<'m> Program<'m> {
         self.entry().locals.iter().any(|local| local.ty.scalar().is_ptr())
     }
 
-    /// The blocks of the function under study that tests have reached, and those that they could.
+    /// Notes that a defined test has reached a block.
+    pub fn reach(&self, function: u32, block: u32) {
+        self.members[function as usize]
+            .code
+            .get()
+            .into_iter()
+            .for_each(|it| it.unreached[block as usize].set(false));
+    }
+
+    /// The blocks of the function under study that defined tests have reached, and those that they could.
     pub fn blocks_reached(&self) -> [usize; 2] {
         let code = self.code(0, self.entry());
-        [code.reached.iter().filter(|it| it.get()).count(), code.reachable]
+        [code.reached(), code.reachable]
     }
 
     /// Whether tests have reached every block of the function, and of each callee that they entered.
     pub fn is_covered(&self) -> bool {
         let mut entered = self.members.iter().filter_map(|member| member.code.get());
-        entered.all(|code| [0, code.reachable].contains(&code.reached.iter().filter(|it| it.get()).count()))
-            && self.blocks_reached()[0] > 0
+        entered.all(|code| [0, code.reachable].contains(&code.reached())) && self.blocks_reached()[0] > 0
     }
 
     /// Whether the block of an instruction has a successor that no test has reached.
     pub fn leads_somewhere_new(&self, site: Site) -> bool {
         self.instruction(site).is_some_and(|(function, _)| {
             let code = self.code(site.function as usize, function);
-            function.blocks[site.block as usize].successors().any(|next| !code.reached[next.index()].get())
+            function.blocks[site.block as usize].successors().any(|next| code.unreached[next.index()].get())
         })
     }
 }

@@ -4,9 +4,8 @@ use crate::machine::{Event, Outcome, Sight, Verb};
 use crate::memory::{Base, Byte, Contents, Form, Read, Region, Span, View, whole};
 use crate::value::{Kind, Provenance, Scalar};
 use crate::{Dialect, End, Mismatch, Setting};
-use irref_terms::{Hint, Term, live_terms};
+use irref_terms::{Hint, Moment, Term, live_terms};
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::time::Instant;
 
 /// A known length up to this is compared byte by byte. A longer one is compared at an arbitrary byte.
 const LONGEST_SPAN: u64 = 256;
@@ -42,7 +41,7 @@ pub(crate) struct Comparer<'o, 'a> {
     source: &'o Outcome<'a>,
     target: &'o Outcome<'a>,
     rules: Dialect,
-    deadline: Instant,
+    deadline: Moment,
     pub violations: Vec<Violation>,
     /// The bits that were compared: the source's, and the target's.
     pub flows: Vec<(Term, Term)>,
@@ -56,7 +55,7 @@ impl<'o, 'a> Comparer<'o, 'a> {
         source: &'o Outcome<'a>,
         target: &'o Outcome<'a>,
         rules: Dialect,
-        deadline: Instant,
+        deadline: Moment,
     ) -> Comparer<'o, 'a> {
         let mut this = Comparer {
             source,
@@ -99,7 +98,7 @@ impl<'o, 'a> Comparer<'o, 'a> {
 
     /// Uses up fuel, and says whether it or the time is gone. The comparison is then of no use.
     fn spend(&self, work: u64) -> bool {
-        self.source.memory.spend(if Instant::now() > self.deadline { u64::MAX } else { work })
+        self.source.memory.spend(if self.deadline.is_past() { u64::MAX } else { work })
     }
 
     fn add(&mut self, mismatch: Mismatch, when: Term, detail: Detail) {

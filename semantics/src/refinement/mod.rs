@@ -17,9 +17,9 @@ use crate::machine::{Arguments, Outcome, Setup, Watch, execute};
 use crate::program::{Program, Scene};
 use crate::world::World;
 use crate::{Counterexample, Effort, Inputs, Mismatch, Options, Side, Subject, Verdict};
-use irref_terms::{Budget, scope};
+use irref_terms::{Budget, Moment, scope};
 use std::cell::{Cell, RefCell};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use testing::Tester;
 use witness::Judgement;
 
@@ -29,7 +29,7 @@ struct Case<'a> {
     scene: &'a Scene<'a>,
     options: &'a Options,
     /// The stretch of time that the present step has.
-    window: Cell<(Instant, Duration)>,
+    window: Cell<(Moment, Duration)>,
     /// A difference that was seen, and that is no counterexample.
     suspicion: RefCell<Option<String>>,
     /// Whether the source's inexact float operations are given any result, since one explained a difference.
@@ -100,7 +100,7 @@ fn with_case(
             programs: [&source, &target],
             scene: &scene,
             options,
-            window: Cell::new((Instant::now(), options.timeout)),
+            window: Cell::new((Moment::now(), options.timeout)),
             suspicion,
             free_floats,
             effort: Cell::new(options.effort),
@@ -149,14 +149,14 @@ impl<'a> Case<'a> {
     }
 
     /// The moment at which this share of the time is gone.
-    fn deadline(&self, share: f64) -> Instant {
+    fn deadline(&self, share: f64) -> Moment {
         let (start, length) = self.window.get();
         start + length.mul_f64(share)
     }
 
     /// Does `step` as if all the time were this share of it, or what is left if that is less.
     fn within<T>(&self, share: f64, step: impl FnOnce() -> T) -> T {
-        let (now, length) = (Instant::now(), self.window.get().1.mul_f64(share));
+        let (now, length) = (Moment::now(), self.window.get().1.mul_f64(share));
         let whole = self.window.replace((now, length.min(self.deadline(1.0) - now)));
         let result = step();
         self.window.set(whole);
@@ -175,16 +175,13 @@ impl<'a> Case<'a> {
     }
 
     fn setup(&self, policy: Policy, watch: Watch, bound: u32, fuel: i64) -> Setup {
-        let (rules, deadline) = (self.options.dialect, self.deadline(1.0));
+        let free_floats = self.free_floats.get();
         Setup {
-            rules,
-            side: Side::Source,
             policy,
-            bound,
-            fuel,
-            deadline,
-            free_floats: self.free_floats.get(),
             watch,
+            fuel,
+            free_floats,
+            ..Setup::new(self.options.dialect, bound, self.deadline(1.0))
         }
     }
 

@@ -13,6 +13,9 @@ const BOUNDS: [u32; 4] = [2, 9, 66, 258];
 /// The values of `vscale` that are tried.
 const VSCALES: [u32; 3] = [1, 2, 4];
 
+/// The fuel of a glance at undef arguments. Each use of one copies terms, so only short functions get one.
+const GLANCE_AT_UNDEF: i64 = 80;
+
 /// What a round showed, short of a counterexample.
 enum Round {
     /// It holds on every path. Says whether the source always has UB.
@@ -79,6 +82,7 @@ impl Case<'_> {
 
     fn round(&self, bound: u32, vscale: u32, fuel: i64, undef: bool) -> Decided<Round> {
         let world = World::symbolic(self.scene, vscale);
+        let fuel = if undef && self.is_glance() { GLANCE_AT_UNDEF } else { fuel };
         let mut setup = self.setup(Policy::Open, Watch::Nothing, bound, fuel);
         setup.deadline = self.deadline(0.5);
         let is_exact = !setup.free_floats;
@@ -99,6 +103,9 @@ impl Case<'_> {
             return Ok(Round::Open(format!(
                 "a loop could not be followed for {bound} iterations on every input"
             )));
+        }
+        if out_of_fuel && self.is_glance() {
+            return Ok(too_large());
         }
         let Some(mut question) = self.question(&source, &target) else { return Ok(too_large()) };
         if undef {

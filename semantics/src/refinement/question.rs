@@ -6,9 +6,8 @@ use crate::Dialect;
 use crate::choice::{Choice, Choices, Chosen};
 use crate::machine::Outcome;
 use crate::world::disjoint;
-use irref_terms::{Hint, Query, Term, pair_off, substitute, substitute_undef, variables};
+use irref_terms::{Hint, Moment, Query, Term, pair_off, substitute, substitute_undef, variables};
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::time::Instant;
 
 /// The work that comparing two outcomes may take.
 const FUEL: i64 = 2_000_000;
@@ -30,9 +29,9 @@ impl Question {
         target: &Outcome,
         rules: Dialect,
         null_is_valid: bool,
-        deadline: Instant,
+        deadline: Moment,
     ) -> Option<Question> {
-        [source, target].iter().for_each(|it| it.memory.fuel.set(FUEL));
+        [source, target].iter().for_each(|it| it.memory.fuel.refill(FUEL));
         let Comparer { violations, flows, probes, .. } = Comparer::new(source, target, rules, deadline);
         if source.memory.spend(0) || target.memory.spend(0) {
             return None;

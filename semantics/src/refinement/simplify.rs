@@ -2,7 +2,7 @@
 //! small blocks of memory.
 
 use super::Case;
-use super::witness::Judgement;
+use super::witness::{Judgement, Purpose};
 use crate::Inputs;
 use crate::value::bits_of;
 use crate::world::{Part, Question, Topic};
@@ -56,9 +56,9 @@ impl Simplifier<'_, '_> {
         }
         let mut changed = self.inputs.clone();
         change(&mut changed);
-        let free_floats = self.case.free_floats.replace(false);
-        let (judgement, steps) = scope(|| self.case.compare(&changed, false, MOST_STEPS as i64 / 4));
-        self.case.free_floats.set(free_floats);
+
+        let (judgement, steps) = scope(|| self.case.compare(&changed, Purpose::Probe, MOST_STEPS as i64 / 4));
+
         (self.tries, self.steps) = (self.tries + 1, self.steps + steps);
         let fails = matches!(judgement, Judgement::Fails(_));
         if fails {

@@ -1,29 +1,30 @@
-//! Concrete tests. Inputs are invented as the programs ask for them, and those that reach new blocks are
+//! Concrete tests. Inputs are invented as the programs ask for them, and those that do something new are
 //! kept and varied, above all by giving a field the value that it was compared with.
 
 use super::witness::BOUND;
 use super::{Case, Decided};
 use crate::choice::Policy;
-use crate::machine::{Comparison, Cut, Outcome, Watch};
-use crate::world::{Inventor, Room, Seed, World, vary};
+use crate::machine::{Cut, Outcome, Trail, Watch};
+use crate::world::{Inventor, Room, Seeds, Test, World};
 use crate::{Inputs, Side, Verdict};
 use fastrand::Rng;
 use irref_terms::{Answer, Budget, Term, scope, solve, solve_query};
-use std::time::Instant;
 
 /// The instructions that a test may run at first, and when it is given a second chance.
 const SHORT: i64 = 4000;
 const LONG: i64 = 500_000;
+/// The same for a call that a driver made. Nothing is invented for it.
+const RECORDED: i64 = 20 * LONG;
 
 pub(super) struct Tester<'c, 'a> {
     case: &'c Case<'a>,
     rng: Rng,
-    seeds: Vec<Seed>,
+    seeds: Seeds,
     pub tried: u64,
     pub defined: u64,
     /// Whether some input keeps the source going for longer than a proof could follow.
     pub runs_long: bool,
-    /// The number of the last test that reached a new block.
+    /// The number of the last test that did something new.
     last_new: u64,
     /// The instructions that tests may still run.
     allowance: i64,
@@ -42,25 +43,32 @@ struct Run {
     differs: bool,
     is_defined: bool,
     cut: Option<Cut>,
-    is_new: bool,
     steps: u64,
-    comparisons: Vec<Comparison>,
+    /// The source's, and the target's if it ran.
+    trails: Vec<Trail>,
 }
 
 impl<'c, 'a> Tester<'c, 'a> {
     pub fn new(case: &'c Case<'a>) -> Self {
-        let allowance = if case.is_campaign() { 60_000 } else { 8_000_000 };
+        let is_thorough = !case.is_campaign() && case.programs[0].is_large();
+        let allowance = if case.is_campaign() {
+            60_000
+        } else if is_thorough {
+            LONG
+        } else {
+            8_000_000
+        };
         let rng = Rng::with_seed(case.options.seed);
         Tester {
             case,
             rng,
-            seeds: Vec::new(),
+            seeds: Seeds::default(),
             tried: 0,
             defined: 0,
             runs_long: false,
             last_new: 0,
             allowance,
-            is_thorough: !case.is_campaign() && case.programs[0].is_large(),
+            is_thorough,
             fuel: SHORT,
             closed: None,
             closes_choices: false,
@@ -74,28 +82,29 @@ impl<'c, 'a> Tester<'c, 'a> {
     fn is_over(&self) -> bool {
         self.closed.is_some()
             || self.allowance < 0 && self.defined > 0 && !self.is_thorough
-            || self.tried > 0 && Instant::now() > self.case.deadline(1.0)
+            || self.tried > 0 && self.case.deadline(1.0).is_past()
     }
 
     pub fn test(&mut self, count: u64) -> Decided {
         for _ in 0..count {
             if !self.is_over() {
-                let varies = self.tried > 8 && self.rng.u8(..4) > 0;
-                let inputs =
-                    varies.then(|| vary(&self.seeds, self.case.programs[0], self.case.scene, &mut self.rng));
-                self.try_inputs(inputs.flatten().unwrap_or_default(), true)?;
+                let varies = self.tried > 8 && self.rng.u8(..if self.tried > 400 { 16 } else { 4 }) > 0;
+                let varied =
+                    varies.then(|| self.seeds.vary(&self.case.programs, self.case.scene, &mut self.rng));
+                let (inputs, steps) = varied.flatten().unwrap_or_default();
+                self.try_inputs(inputs, self.fuel.max((steps as i64 + SHORT).min(LONG)))?;
             }
         }
         Ok(())
     }
 
-    /// Tests until new blocks stop turning up, and then asks the solver for the rest.
+    /// Tests until nothing new turns up, and then asks the solver for the blocks that are left.
     pub fn explore(&mut self) -> Decided {
         let case = self.case;
         let recorded =
             case.options.recording.iter().flat_map(|it| it.inputs(case.programs[0].entry(), case.scene));
-        for inputs in recorded.take_while(|_| Instant::now() < case.deadline(0.95)) {
-            self.try_inputs(inputs, false)?;
+        for inputs in recorded.take_while(|_| !case.deadline(0.95).is_past()) {
+            self.try_inputs(inputs, RECORDED)?;
         }
         let is_covered = || case.programs.iter().all(|program| program.is_covered());
         if case.is_campaign() {
@@ -110,16 +119,19 @@ impl<'c, 'a> Tester<'c, 'a> {
             }
             return Ok(());
         }
-        let patience = if self.is_thorough { 4000 } else { 1500 };
+        // How many tests may do nothing new: while some block is unreached, and afterwards.
+        let [patience, afterwards] = if self.is_thorough { [6000, 3000] } else { [1500, 250] };
         for asks_solver in [true, false] {
             self.last_new = self.tried;
-            while !self.is_over() && self.tried - self.last_new < if is_covered() { 250 } else { patience } {
+            while !self.is_over()
+                && self.tried - self.last_new < if is_covered() { afterwards } else { patience }
+            {
                 self.test(50)?;
             }
             if asks_solver && !self.is_over() && (!is_covered() || self.defined == 0) && self.closed.is_none()
             {
                 for inputs in case.within(0.15, || scope(|| self.solve_for_blocks())) {
-                    self.try_inputs(inputs, true)?;
+                    self.try_inputs(inputs, self.fuel)?;
                 }
             }
         }
@@ -152,9 +164,10 @@ impl<'c, 'a> Tester<'c, 'a> {
             goals.sort_unstable();
             for (block, goal) in goals {
                 if conflicts == 0
-                    || Instant::now() > case.deadline(1.0)
-                    || block
-                        .is_some_and(|block| program.code(0, program.entry()).reached[block as usize].get())
+                    || case.deadline(1.0).is_past()
+                    || block.is_some_and(|block| {
+                        !program.code(0, program.entry()).unreached[block as usize].get()
+                    })
                 {
                     continue;
                 }
@@ -169,9 +182,8 @@ impl<'c, 'a> Tester<'c, 'a> {
         found
     }
 
-    fn try_inputs(&mut self, mut inputs: Inputs, invents: bool) -> Decided {
-        let mut inventor = invents.then(|| Inventor::new(self.rng.u64(..), Room::Anywhere));
-        let mut fuel = if invents { self.fuel } else { 20 * LONG };
+    fn try_inputs(&mut self, mut inputs: Inputs, mut fuel: i64) -> Decided {
+        let mut inventor = (fuel != RECORDED).then(|| Inventor::new(self.rng.u64(..), Room::Anywhere));
         self.tried += 1;
         loop {
             let world = World::concrete(self.case.scene, inputs, inventor);
@@ -191,6 +203,14 @@ impl<'c, 'a> Tester<'c, 'a> {
                 Some(Cut::Bound) if !self.closes_choices && self.defined == 0 => fuel,
                 Some(Cut::Fuel) if inputs.0.is_empty() && !self.case.is_campaign() => i64::MAX,
                 Some(Cut::Fuel)
+                    if self.is_thorough
+                        && self.allowance > 0
+                        && self.seeds.is_promising(&run.trails)
+                        && self.rng.bool() =>
+                {
+                    LONG.min(6 * fuel)
+                }
+                Some(Cut::Fuel)
                     if self.allowance > 0 && (self.tried > 8 && may_end || inputs.0.is_empty()) =>
                 {
                     LONG.min(self.allowance)
@@ -207,18 +227,15 @@ impl<'c, 'a> Tester<'c, 'a> {
                 self.fuel = fuel.min(run.steps as i64 + SHORT);
             }
             if self.is_thorough {
-                self.allowance += SHORT;
+                // Second chances that come to nothing get at most about as much as all other tests.
+                self.allowance += SHORT.max(2 * run.steps as i64 * i64::from(run.cut.is_none()));
             }
             self.defined += u64::from(run.is_defined);
             self.closed = inputs.0.is_empty().then_some(if run.cut.is_none() { run.steps } else { 0 });
-            if run.is_new || run.is_defined && self.defined < 4 {
+            let Run { is_defined, steps, ref trails, .. } = run;
+            let fields = inventor.map(|it| it.fields).unwrap_or_default();
+            if self.seeds.learn(&self.case.programs, Test { inputs, fields, trails, is_defined, steps }) {
                 self.last_new = self.tried;
-                let fields = inventor.map(|it| it.fields).unwrap_or_default();
-                self.seeds.extend((inputs.0.len() < 1 << 14).then_some(Seed {
-                    inputs,
-                    fields,
-                    comparisons: run.comparisons,
-                }));
             }
             return Ok(());
         }
@@ -236,25 +253,19 @@ impl<'c, 'a> Tester<'c, 'a> {
         };
         let mut source = case.execute(Side::Source, world, setup(fuel), true);
         let (s, steps) = (&mut source.record, source.steps);
-        let comparisons = std::mem::take(&mut s.comparisons);
-        let mut run = Run {
-            differs: false,
-            is_defined: false,
-            cut: s.why_cut.clone(),
-            is_new: s.covered_more,
-            steps,
-            comparisons,
-        };
+        let trails = vec![std::mem::take(&mut s.trail)];
+        let mut run = Run { differs: false, is_defined: false, cut: s.why_cut.clone(), steps, trails };
         if s.cut.is_true() || s.ub().is_true() && !s.events.iter().any(|event| event.is_kept) {
             return run;
         }
-        let target = case.execute(
+        let mut target = case.execute(
             Side::Target,
             world,
             setup((steps as i64).saturating_mul(20).saturating_add(SHORT)),
             true,
         );
-        (run.steps, run.is_new) = (steps + target.steps, run.is_new || target.record.covered_more);
+        run.steps += target.steps;
+        run.trails.push(std::mem::take(&mut target.record.trail));
         run.cut = run.cut.or(target.record.why_cut.clone().filter(|cut| *cut != Cut::Fuel));
         let Some(question) = case.question(&source, &target) else { return run };
         let brief = Budget { samples: 1 << 8, ..case.budget(1.0, Some(200)) };

@@ -2,7 +2,7 @@
 
 use super::Case;
 use crate::choice::Policy;
-use crate::machine::{Outcome, Watch};
+use crate::machine::{Outcome, Setup, Watch};
 use crate::report::Witness;
 use crate::world::World;
 use crate::{Counterexample, Effort, Inputs, Mismatch, Side, Unsupported};
@@ -22,24 +22,32 @@ pub(super) enum Judgement {
     Fails(Box<Counterexample>),
 }
 
+/// Why an input is judged. Only a report has more than a bare counterexample.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    Report,
+    Probe,
+    /// To see whether the target fails even if the source's inexact float operations may give any result.
+    Excuse,
+}
+
 impl Case<'_> {
     pub(super) fn judge(&self, inputs: &Inputs) -> Judgement {
         self.effort.set(self.effort.get().max(Effort::Campaign));
-        let free_floats = self.free_floats.replace(false);
+
         let fuel = if self.is_campaign() { 1 << 22 } else { i64::MAX };
-        let judgement = scope(|| self.compare(inputs, true, fuel));
-        self.free_floats.set(free_floats || self.free_floats.get());
-        judgement.0
+        scope(|| self.compare(inputs, Purpose::Report, fuel)).0
     }
 
-    /// Also says how many instructions ran. Unless it is to `report`, a counterexample is bare.
-    pub(super) fn compare(&self, inputs: &Inputs, report: bool, fuel: i64) -> (Judgement, u64) {
+    /// Also says how many instructions ran.
+    pub(super) fn compare(&self, inputs: &Inputs, purpose: Purpose, fuel: i64) -> (Judgement, u64) {
         let world = World::concrete(self.scene, inputs.clone(), None);
+        let watch = if purpose == Purpose::Report { Watch::Values } else { Watch::Nothing };
         let setup =
-            self.setup(Policy::Open, if report { Watch::Values } else { Watch::Nothing }, BOUND, fuel);
+            Setup { free_floats: purpose == Purpose::Excuse, ..self.setup(Policy::Open, watch, BOUND, fuel) };
         let [source, target] =
             [Side::Source, Side::Target].map(|side| self.execute(side, &world, setup.clone(), true));
-        (self.weigh(inputs, &world, [&source, &target], report), source.steps + target.steps)
+        (self.weigh(inputs, &world, [&source, &target], purpose), source.steps + target.steps)
     }
 
     fn weigh(
@@ -47,7 +55,7 @@ impl Case<'_> {
         inputs: &Inputs,
         world: &World,
         [source, target]: [&Outcome; 2],
-        report: bool,
+        purpose: Purpose,
     ) -> Judgement {
         let Some(mut question) = self.question(source, target) else { return Judgement::Unfinished };
         question.query.goal &= world.keeps_private();
@@ -91,19 +99,20 @@ impl Case<'_> {
             None => {}
         }
         if s.approximates
-            && !self.free_floats.replace(true)
+            && purpose != Purpose::Excuse
             && !matches!(
-                self.compare(inputs, false, 2 * (source.steps + target.steps) as i64).0,
+                self.compare(inputs, Purpose::Excuse, 2 * (source.steps + target.steps) as i64).0,
                 Judgement::Fails(_)
             )
         {
+            self.free_floats.set(self.free_floats.get() || purpose == Purpose::Report);
             return Judgement::Suspect(
                 "the sides differ, but fast-math flags or an inexact function may explain it".into(),
             );
         }
-        Judgement::Fails(Box::new(match report {
-            true => witness.counterexample(inputs.clone(), &self.budget(1.0, Some(2000))),
-            false => Counterexample::bare(witness.mismatch(), String::new()),
+        Judgement::Fails(Box::new(match purpose {
+            Purpose::Report => witness.counterexample(inputs.clone(), &self.budget(1.0, Some(2000))),
+            _ => Counterexample::bare(witness.mismatch(), String::new()),
         }))
     }
 }

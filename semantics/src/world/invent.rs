@@ -59,7 +59,7 @@ pub(crate) struct Inventor {
     floats: Vec<(Format, u128)>,
     /// Each as an id and an offset.
     pointers: Vec<(u64, u64)>,
-    /// The values that the programs read, in order.
+    /// The values that the programs read, the latest last.
     pub fields: Vec<Field>,
 }
 
@@ -140,10 +140,11 @@ impl Inventor {
     /// Invents the field, unless any of it is known.
     pub(super) fn fill(&mut self, field: Field, topic: fn(Part) -> Topic, table: &mut Inputs, scene: &Scene) {
         let questions = || field.questions(scene.big_endian);
-        if self.fields.len() < 4096
-            && !self.fields.iter().rev().take(64).any(|it| (it.topic, it.keys) == (field.topic, field.keys))
-        {
-            self.fields.push(field);
+        let again =
+            self.fields.iter().rev().take(32).position(|it| (it.keys, it.topic) == (field.keys, field.topic));
+        match again.map(|age| self.fields.len() - 1 - age) {
+            Some(position) => self.fields[position..].rotate_left(1),
+            None => self.fields.extend((self.fields.len() < 4096).then_some(field)),
         }
         if questions().any(|question| table.0.contains_key(&question)) {
             return;

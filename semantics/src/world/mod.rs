@@ -7,13 +7,14 @@
 mod blocks;
 mod inputs;
 mod invent;
+mod seeds;
 mod vary;
 
 pub(crate) use blocks::{Facts, disjoint, fits};
 pub use inputs::Inputs;
 pub(crate) use inputs::{Deed, Part, Question, Topic};
 pub(crate) use invent::{Field, Inventor, Room};
-pub(crate) use vary::{Seed, vary};
+pub(crate) use seeds::{Seeds, Test};
 
 use crate::program::Scene;
 use crate::value::{Kind, Provenance, Scalar, bits_of, term_of};
@@ -264,6 +265,14 @@ impl<'a> World<'a> {
     /// Whether a concrete world has answered for every key of a topic at once, with 0 for those not listed.
     pub fn is_sealed(&self, topic: Topic) -> bool {
         matches!(&*self.answers.borrow(), Answers::Concrete(concrete) if concrete.sealed.contains(&topic))
+    }
+
+    /// How many values the inventor has been asked for.
+    pub fn fields_read(&self) -> usize {
+        match &*self.answers.borrow() {
+            Answers::Concrete(Concrete { inventor: Some(inventor), .. }) => inventor.fields.len(),
+            _ => 0,
+        }
     }
 
     /// The table and the inventor of a concrete world.

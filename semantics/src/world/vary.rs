@@ -1,47 +1,54 @@
 //! Changes to the inputs of a concrete test.
 
-use super::{Field, Inputs, Part, Question, Topic};
+use super::seeds::Seed;
+use super::{Deed, Field, Inputs, Part, Question, Topic};
 use crate::machine::Comparison;
 use crate::program::{Program, Scene};
 use crate::value::{Kind, Provenance};
 use fastrand::Rng;
 use irref_terms::Term;
 
-/// A test that reached something new.
-pub(crate) struct Seed {
-    pub inputs: Inputs,
-    pub fields: Vec<Field>,
-    pub comparisons: Vec<Comparison>,
+impl Seed {
+    pub(super) fn variation(&self, programs: &[&Program], scene: &Scene, rng: &mut Rng) -> Inputs {
+        let (mut inputs, fields) = (self.inputs.clone(), &self.fields[..]);
+        match rng.u8(..16) {
+            // What was read last is the likeliest cause of UB.
+            0..12 if !self.is_defined => {
+                (0..rng.usize(1..3)).for_each(|_| inputs.disturb(recent(fields, rng), scene, rng));
+                if rng.u8(..6) == 0 {
+                    use Topic::*;
+                    inputs
+                        .0
+                        .retain(|it, _| !matches!(it.topic, Does(_) | OutOfMemory | Size | Dead | ReadOnly));
+                }
+            }
+            0..9 | 12.. if rng.u8(..4) > 0 && self.turn(&mut inputs, programs, scene, rng) => {}
+            9 if inputs.change_a_call(rng) => {}
+            _ => (0..1 << rng.u8(..4)).for_each(|_| inputs.disturb(rng.choice(fields), scene, rng)),
+        }
+        inputs
+    }
+
+    /// Has one of its comparisons come out another way, most likely one that leads to a new block.
+    fn turn(&self, inputs: &mut Inputs, programs: &[&Program], scene: &Scene, rng: &mut Rng) -> bool {
+        let drawn = (0..40).filter_map(|_| rng.choice(&self.comparisons));
+        let promising = { drawn }.find(|(side, site, _)| programs[*side].leads_somewhere_new(*site));
+        let chosen = match rng.u8(..4) {
+            0 | 1 if promising.is_some() => promising,
+            // A parser's last few comparisons are the ones that made it give up.
+            0 | 2 => recent(&self.comparisons, rng),
+            _ => rng.choice(&self.comparisons),
+        };
+        chosen.is_some_and(|(.., comparison)| {
+            inputs.satisfy(comparison, &self.fields[..comparison.time.min(self.fields.len())], scene, rng)
+        })
+    }
 }
 
-/// A variation of one of the seeds, most likely one that is late or that just misses a block.
-pub(crate) fn vary(seeds: &[Seed], program: &Program, scene: &Scene, rng: &mut Rng) -> Option<Inputs> {
-    let is_at_frontier =
-        |seed: &&Seed| seed.comparisons.iter().any(|it| program.leads_somewhere_new(it.site));
-    let at_frontier = (0..rng.usize(..4)).filter_map(|_| rng.choice(seeds)).find(is_at_frontier);
-    let Seed { inputs, fields, comparisons } = at_frontier.or_else(|| late(seeds, rng))?;
-    let mut inputs = inputs.clone();
-    let promising: Vec<_> = comparisons.iter().filter(|it| program.leads_somewhere_new(it.site)).collect();
-    let comparison = match rng.u8(..4) {
-        0 | 1 if !promising.is_empty() => rng.choice(promising),
-        // A parser's last few comparisons are the ones that made it give up.
-        0 | 2 => rng.choice(&comparisons[comparisons.len().saturating_sub(12)..]),
-        _ => rng.choice(comparisons),
-    };
-    if comparison.filter(|_| rng.u8(..3) > 0).is_some_and(|it| inputs.satisfy(it, fields, scene, rng)) {
-        return Some(inputs);
-    }
-    // The fields that were read last are the likeliest to matter to where the test stopped.
-    (0..rng.usize(1..4)).filter_map(|_| late(fields, rng)).for_each(|field| inputs.forget(field, scene));
-    if rng.u8(..4) == 0 {
-        inputs.0.retain(|question, _| !matches!(question.topic, Topic::Does(_) | Topic::OutOfMemory));
-    }
-    Some(inputs)
-}
-
-/// One of the items, the later the likelier.
-fn late<'i, T>(items: &'i [T], rng: &mut Rng) -> Option<&'i T> {
-    items.get(rng.usize(..items.len().max(1)).max(rng.usize(..items.len().max(1))))
+/// One of the items. The last two are as likely as the two before, and as the four before those.
+fn recent<'i, T>(items: &'i [T], rng: &mut Rng) -> Option<&'i T> {
+    let reach = 2 << rng.u32(..=items.len().max(1).ilog2());
+    rng.choice(&items[items.len().saturating_sub(reach)..])
 }
 
 impl Topic {
@@ -140,29 +147,67 @@ impl Inputs {
         }
     }
 
-    /// Moves a field by as much as would make the two sides of a comparison meet, or just miss. A field that
-    /// equals one side is preferred. Says whether there was one to move.
+    /// Gives a field another value.
+    fn disturb(&mut self, field: Option<&Field>, scene: &Scene, rng: &mut Rng) {
+        let Some(field) = field else { return };
+        let (Kind::Int(width @ ..=64), 0..6) = (field.kind, rng.u8(..8)) else {
+            return self.forget(field, scene);
+        };
+        let (old, _) = self.read(field, scene);
+        let new = match rng.u8(..8) {
+            0 => rng.u64(..3),
+            1 | 2 => rng.u64(..) >> rng.u32(54..62),
+            3 => old.wrapping_add_signed(rng.i64(-4..=4)),
+            4 => old.wrapping_add(rng.u64(..70)),
+            5 | 6 => old ^ 1 << rng.u32(..width),
+            _ => rng.u64(..),
+        };
+        self.write(field, (new, 0), scene);
+    }
+
+    /// Has one unknown call unwind, or stop doing what it did. Says whether there is such a call.
+    fn change_a_call(&mut self, rng: &mut Rng) -> bool {
+        let deeds = self.0.iter_mut().filter(|(question, answer)| match question.topic {
+            Topic::Does(deed) => deed == Deed::Unwinds || answer.to_u64() == Some(1),
+            topic => topic == Topic::OutOfMemory,
+        });
+        let chosen = rng.choice(deeds.collect::<Vec<_>>());
+        chosen.map(|(_, answer)| *answer = u64::from(answer.to_u64() == Some(0)).into()).is_some()
+    }
+
+    /// Changes a field by as much as would make the two sides of a comparison meet, or just miss. A field that
+    /// equals one side is preferred. Says whether there was one to change.
     fn satisfy(&mut self, comparison: &Comparison, fields: &[Field], scene: &Scene, rng: &mut Rng) -> bool {
         let flip = usize::from(rng.u8(..4) == 0);
         let (from, to) = (comparison.sides[flip], comparison.sides[1 - flip]);
-        let fits = |field: &&Field| field.kind.width() <= 64 && !matches!(field.kind, Kind::Float(_));
-        let equal: Vec<_> =
-            fields.iter().filter(fits).filter(|field| self.read(field, scene) == from).collect();
         let is_pointer = from.1 != 0 || to.1 != 0;
-        let near = if is_pointer { 0 } else { [0, 0, 0, 1, -1][rng.usize(..5)] };
-        let numbers: Vec<_> =
-            fields.iter().filter(fits).filter(|field| !field.kind.is_pointer() && !is_pointer).collect();
-        let Some(field) = late(&equal, rng).or_else(|| late(&numbers, rng)).map(|field| **field) else {
+        let fits = |field: &&Field| field.kind.width() <= 64 && !matches!(field.kind, Kind::Float(_));
+        let drawn: Vec<_> = (0..24).filter_map(|_| recent(fields, rng)).filter(fits).collect();
+        let equal =
+            drawn.iter().filter(|_| is_pointer || rng.u8(..4) > 0).find(|it| self.read(it, scene) == from);
+        let Some(field) = equal.or_else(|| drawn.iter().find(|it| !it.kind.is_pointer() && !is_pointer))
+        else {
             return false;
         };
-        match (field.kind, self.read(&field, scene)) {
-            (Kind::Pointer(_), now) if now == to => self.forget(&field, scene),
-            (Kind::Pointer(_), _) => self.write(&field, to, scene),
-            (_, (bits, _)) => self.write(
-                &field,
-                (bits.wrapping_add(to.0.wrapping_sub(from.0)).wrapping_add_signed(near), 0),
-                scene,
-            ),
+        match (field.kind, self.read(field, scene)) {
+            (Kind::Pointer(_), now) if now == to => self.forget(field, scene),
+            (Kind::Pointer(_), _) => self.write(field, to, scene),
+            (kind, (bits, _)) => {
+                let miss =
+                    if from == to { [1, -1][rng.usize(..2)] } else { [0, 0, 0, 1, -1][rng.usize(..5)] };
+                let gap = to.0.wrapping_add_signed(miss).wrapping_sub(from.0);
+                // The side may be the field's negation, a multiple of it, or some of its bits.
+                let new = match if equal.is_some() { rng.u8(..8).saturating_sub(4) * 2 } else { rng.u8(..8) }
+                {
+                    0..3 => bits.wrapping_add(gap),
+                    3 => bits.wrapping_sub(gap),
+                    4 => bits ^ from.0 ^ from.0.wrapping_add(gap),
+                    5 => bits.wrapping_add_signed(gap as i64 >> rng.u8(1..4)),
+                    6 => bits ^ 1 << rng.u32(..kind.width().min(16)),
+                    _ => bits.wrapping_add(gap << rng.u8(1..9)),
+                };
+                self.write(field, (new, 0), scene);
+            }
         }
         true
     }

@@ -18,6 +18,16 @@ pub(crate) fn evaluate(
     if format.width().max(source).max(width) > 64 {
         return None;
     }
+    if let (Format::Single, FloatOp::Add | FloatOp::Mul | FloatOp::Div) = (format, op) {
+        // Twice as many of these fit in a vector register.
+        let [x, y] = [a, b].map(|bits| f32::from_bits(bits as u32));
+        let value = match op {
+            FloatOp::Add => x + y,
+            FloatOp::Mul => x * y,
+            _ => x / y,
+        };
+        return Some(if value.is_nan() { encode(format, f64::NAN) } else { value.to_bits().into() });
+    }
     let (x, y) = (decode(format, a), decode(format, b));
     let value = match op {
         FloatOp::Add => x + y,

@@ -1,7 +1,6 @@
 //! How often conditions hold.
 
 use std::rc::Rc;
-use std::time::Instant;
 
 use super::exhaust::enumerate;
 use super::{Batch, Sampler, Tape};
@@ -35,7 +34,7 @@ pub fn sample(terms: &[Term], budget: &Budget) -> Counts {
         return counts;
     }
     let mut sampler = Sampler::new(tape.clone(), Term::TRUE, budget.seed);
-    while counts.inputs == 0 || counts.inputs < budget.samples && Instant::now() <= budget.deadline {
+    while counts.inputs == 0 || counts.inputs < budget.samples && !budget.deadline.is_past() {
         sampler.advance();
         add(&mut counts, &sampler.batch);
         let rare = places.iter().zip(&counts.hits).filter(|&(_, &hits)| hits <= counts.inputs / 16);

@@ -1,12 +1,11 @@
 //! Trying every input.
 
 use std::cmp::Reverse;
-use std::time::Instant;
 
 use super::tape::word_bytes;
 use super::{Batch, Tape};
 use crate::fold::fold;
-use crate::{Answer, InstructionSet, Term, scope};
+use crate::{Answer, InstructionSet, Moment, Term, scope};
 
 /// About how many nanoseconds it takes to try every input.
 pub(crate) fn exhaustion_cost(tape: &Tape) -> f64 {
@@ -17,7 +16,7 @@ pub(crate) fn exhaustion_cost(tape: &Tape) -> f64 {
 }
 
 /// Decides `goal`, which is on `tape`, by trying every input.
-pub(crate) fn exhaust(tape: &Tape, goal: Term, deadline: Instant) -> Answer {
+pub(crate) fn exhaust(tape: &Tape, goal: Term, deadline: Moment) -> Answer {
     let congruent = goal & tape.congruence();
     let longer = (congruent != goal).then(|| Tape::new(&[congruent]));
     let tape = longer.as_ref().unwrap_or(tape);
@@ -38,7 +37,7 @@ pub(crate) fn exhaust(tape: &Tape, goal: Term, deadline: Instant) -> Answer {
 pub(super) fn enumerate(
     tape: &Tape,
     set: InstructionSet,
-    deadline: Option<Instant>,
+    deadline: Option<Moment>,
     mut visit: impl FnMut(&Batch) -> bool,
 ) -> bool {
     let bits = tape.input_bits() as u32;
@@ -83,7 +82,7 @@ pub(super) fn enumerate(
         if !visit(&batch) {
             break;
         }
-        if (number + 1) % between_clocks == 0 && deadline.is_some_and(|deadline| Instant::now() > deadline) {
+        if (number + 1) % between_clocks == 0 && deadline.is_some_and(|deadline| deadline.is_past()) {
             return false;
         }
     }

@@ -1,13 +1,12 @@
 //! A search for inputs that satisfy a goal: fresh samples, and descendants of the best lanes so far.
 
 use std::rc::Rc;
-use std::time::Instant;
 
 use super::steer::steer;
 use super::{Batch, Tape, Values};
 use crate::float::FloatOp;
 use crate::node::Op;
-use crate::{Hint, Model, Term, scope};
+use crate::{Hint, Model, Moment, Term, scope};
 
 const LANES: usize = 64;
 
@@ -91,8 +90,8 @@ impl Sampler {
     }
 
     /// Runs batches until one holds a model, or `samples` lanes have been tried in all.
-    pub fn search(&mut self, samples: u64, deadline: Instant) -> Option<Model> {
-        while self.tried < samples && (self.tried == 0 || Instant::now() <= deadline) {
+    pub fn search(&mut self, samples: u64, deadline: Moment) -> Option<Model> {
+        while self.tried < samples && (self.tried == 0 || !deadline.is_past()) {
             self.advance();
             if let Some(model) = self.model() {
                 return Some(model);

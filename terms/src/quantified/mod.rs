@@ -18,7 +18,7 @@ use crate::{Answer, Budget, Model, Term, smtlib, substitute, variables};
 const SMALL_BLOCK: u32 = 3;
 /// After this many rounds, a block of up to twice as many bits as [`SMALL_BLOCK`] and two is spelled out.
 const PATIENCE: u32 = 6;
-/// The most rounds that there are without the solver.
+/// The most rounds that there are without the solver. A goal gets one for each sample per term.
 const LANE_ROUNDS: u32 = 5;
 /// How many instances are tried alone in a round, and the conflicts that each may take.
 const MAX_UNTRIED: usize = 3;
@@ -213,24 +213,35 @@ impl Query {
         }
     }
 
-    /// How many applications in the goal have arguments that depend on a block.
-    fn open_applications(&self) -> usize {
+    /// How many applications among the goal's `terms` have arguments that depend on a block.
+    fn open_applications(&self, terms: &[Term]) -> usize {
         let mut open: FxHashSet<Term> = self.inner.iter().flatten().copied().collect();
-        let terms = subterms(&[self.goal]).into_iter();
         let opened = terms
+            .iter()
+            .copied()
             .filter(|&term| term.node().operands().iter().any(|it| open.contains(it)) && open.insert(term));
         opened.filter(|term| matches!(term.op(), Op::Apply(_))).count()
     }
 
     fn alternate(&self, effort: &mut Effort) -> Answer {
         let mut untried = self.first_instances();
+        let is_lanes_only = effort.conflicts == 0;
+        // What refutes all the guesses refutes the first, which is far less to sample.
+        if is_lanes_only
+            && untried.len() > 1
+            && let answer @ (Answer::Unsat | Answer::Unknown) =
+                self.instantiated(&untried[..1]).decide(effort)
+        {
+            return answer;
+        }
         let mut relaxed = self.instantiated(&untried);
         if untried.len() == 1 {
             untried.clear();
         }
         let (mut doubts, mut patience) = (0, 2_000);
-        let lane_rounds = (effort.samples / 64).clamp(2, LANE_ROUNDS.into()) as u32;
-        let open_applications = self.open_applications();
+        let terms = subterms(&[self.goal]);
+        let lane_rounds = (effort.samples / terms.len().max(1) as u64).min(LANE_ROUNDS.into()) as u32;
+        let open_applications = self.open_applications(&terms);
         for round in 0.. {
             let most = match round {
                 1 => SMALL_BLOCK,
@@ -253,6 +264,7 @@ impl Query {
             // Another candidate may be far easier to judge than this one.
             match effort.capped(patience, |effort| self.objection(&candidate).decide(effort)) {
                 Answer::Unsat => return Answer::Sat(candidate),
+                _ if is_lanes_only && round >= lane_rounds => break,
                 Answer::Sat(answer) => {
                     let values = self.inner[0].iter().map(|&variable| answer.eval(variable)).collect();
                     for instance in generalize(self, &relaxed, &candidate, values, round, effort) {
@@ -266,7 +278,7 @@ impl Query {
                 Answer::Unknown => (doubts, patience) = (doubts + 1, patience.saturating_mul(4)),
             }
             effort.charge(f64::from(10 + round) * CONFLICT_COST);
-            let exhausted = effort.conflicts == 0 && (round >= lane_rounds || doubts >= MAX_DOUBTS);
+            let exhausted = effort.conflicts == 0 && (round > lane_rounds || doubts >= MAX_DOUBTS);
             if exhausted || effort.is_late() || doubts > 4 * MAX_DOUBTS || crate::arena::is_full() {
                 break;
             }

@@ -1,18 +1,17 @@
 //! CaDiCaL, fed with just those gates that the assertions depend on.
 
-use std::time::Instant;
-
 use super::gates::{Bit, Circuit, Gate};
+use crate::Moment;
 
 /// Stops the search at the deadline, and counts its conflicts by the clauses that they teach.
 struct Watch {
-    deadline: Instant,
+    deadline: Moment,
     conflicts: u64,
 }
 
 impl cadical::Callbacks for Watch {
     fn terminate(&mut self) -> bool {
-        Instant::now() > self.deadline
+        self.deadline.is_past()
     }
 
     fn max_length(&self) -> i32 {
@@ -88,7 +87,7 @@ impl Clauses {
     }
 
     /// Whether the assertions can all hold, and how many conflicts it took to find out.
-    pub fn solve(&mut self, conflicts: u64, deadline: Instant) -> (Option<bool>, u64) {
+    pub fn solve(&mut self, conflicts: u64, deadline: Moment) -> (Option<bool>, u64) {
         self.solver.set_callbacks(Some(Watch { deadline, conflicts: 0 }));
         self.solver
             .set_limit("conflicts", conflicts.try_into().unwrap_or(i32::MAX))

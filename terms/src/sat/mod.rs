@@ -12,8 +12,6 @@ mod lemmas;
 mod tests;
 mod words;
 
-use std::time::Instant;
-
 use num_bigint::BigUint;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -24,7 +22,7 @@ use crate::fold::fold;
 use crate::model::all_equal;
 use crate::node::{Node, Op};
 use crate::walk::reachable;
-use crate::{Answer, Model, Term};
+use crate::{Answer, Model, Moment, Term};
 
 /// The memory cap: with its clauses, a gate takes about half a kilobyte.
 const MAX_GATES: usize = 400_000;
@@ -51,14 +49,14 @@ pub(crate) struct Sat {
     /// What each opaque term that has been revealed is tied to: its definition, or its own circuit.
     revealed: FxHashMap<Term, Option<Term>>,
     contradicted: bool,
-    deadline: Instant,
+    deadline: Moment,
 }
 
 /// The value of every gate in one of CaDiCaL's models.
 struct Assignment(Vec<bool>);
 
 impl Sat {
-    pub fn new(goal: Term, deadline: Instant) -> Self {
+    pub fn new(goal: Term, deadline: Moment) -> Self {
         Self {
             goal,
             circuit: Circuit::new(),
@@ -103,7 +101,7 @@ impl Sat {
 
     fn reserve(&mut self, gates: usize, bits: usize) -> Result<(), Exceeded> {
         self.bits += bits;
-        let late = gates > 16 && Instant::now() > self.deadline;
+        let late = gates > 16 && self.deadline.is_past();
         if late || self.circuit.gates.len() + gates > MAX_GATES || self.bits > MAX_BITS {
             Err(Exceeded)
         } else {
@@ -165,7 +163,7 @@ impl Sat {
             if self.contradicted {
                 return Ok(Answer::Unsat);
             }
-            if *conflicts == 0 || Instant::now() > self.deadline {
+            if *conflicts == 0 || self.deadline.is_past() {
                 return Ok(Answer::Unknown);
             }
             let clauses = self.clauses.get_or_insert_with(Clauses::new);

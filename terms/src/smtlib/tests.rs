@@ -1,7 +1,7 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::Duration;
 
 use super::{Solver, ask};
 use crate::float::FloatOp;
@@ -14,7 +14,7 @@ use crate::{Answer, Budget, Format, Function, Hint, Term, solve};
 struct Canned(&'static str);
 
 impl Solver for Canned {
-    fn run(&self, _: &str, _: Instant) -> Option<String> {
+    fn run(&self, _: &str, _: Duration) -> Option<String> {
         Some(self.0.into())
     }
 }
@@ -47,7 +47,7 @@ fn a_reply_counts_only_if_it_is_plain_and_its_model_holds() {
 struct Z3;
 
 impl Solver for Z3 {
-    fn run(&self, script: &str, _: Instant) -> Option<String> {
+    fn run(&self, script: &str, _: Duration) -> Option<String> {
         let mut z3 = Command::new("z3");
         let mut child =
             z3.args(["-in", "-T:60"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();

@@ -1,14 +1,14 @@
 //! What a search may spend, and what it has left.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use crate::Solver;
+use crate::{Moment, Solver};
 
 /// The limits of one call. Apart from the deadline, the same budget always gives the same answer.
 #[derive(Clone, Debug)]
 pub struct Budget {
-    pub deadline: Instant,
+    pub deadline: Moment,
     /// The most inputs that are sampled for one goal. A proof or a model ends the sampling early.
     pub samples: u64,
     /// The most conflicts that the embedded solver may have in all. `Some(0)` leaves only the lanes.
@@ -21,7 +21,7 @@ pub struct Budget {
 impl Budget {
     /// Everything that the embedded deciders can do in this time.
     pub fn within(time: Duration) -> Self {
-        Self { deadline: Instant::now() + time, samples: 1 << 20, conflicts: None, seed: 0, external: None }
+        Self { deadline: Moment::now() + time, samples: 1 << 20, conflicts: None, seed: 0, external: None }
     }
 }
 
@@ -36,7 +36,7 @@ pub(super) const FIRST_SAMPLES: u64 = 192;
 /// What is left of a [`Budget`].
 #[derive(Clone)]
 pub(crate) struct Effort {
-    pub deadline: Instant,
+    pub deadline: Moment,
     pub samples: u64,
     pub conflicts: u64,
     pub external: Option<Arc<dyn Solver>>,
@@ -50,7 +50,7 @@ impl Effort {
     }
 
     pub fn is_late(&self) -> bool {
-        Instant::now() > self.deadline
+        self.deadline.is_past()
     }
 
     /// Whether the embedded solver must stop.
@@ -84,10 +84,10 @@ impl Effort {
 
     /// Runs `work` on the embedded deciders' share of the time.
     pub fn embedded<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> R {
-        let (now, shared) = (Instant::now(), self.external.is_some());
+        let (now, shared) = (Moment::now(), self.external.is_some());
         self.capped(u64::MAX, |part| {
             if shared {
-                part.deadline = now + part.deadline.saturating_duration_since(now) / 4;
+                part.deadline = now + (part.deadline - now) / 4;
             }
             work(part)
         })

@@ -157,11 +157,9 @@ impl<'a> Machine<'a> {
                 if plain == Plain::Exit {
                     self.note_exit(call.arg(0));
                 }
-                self.end_if(
-                    if plain == Plain::Exit { End::Exit } else { End::Trap },
-                    Term::TRUE,
-                    "it aborts",
-                )?;
+                let (end, why) =
+                    if plain == Plain::Exit { (End::Exit, "it exits") } else { (End::Trap, "it aborts") };
+                self.end_if(end, Term::TRUE, why)?;
                 return Err(crate::machine::Ended);
             }
             Plain::Abs => {

@@ -1,7 +1,7 @@
 //! The functions of C's `<string.h>` that look for something.
 
 use crate::choice::Choice;
-use crate::machine::{Cut, Invocation, Machine, Step, Watch};
+use crate::machine::{Cut, Invocation, Machine, Step};
 use crate::memory::{Byte, Read, Region};
 use crate::rules::access::Reach;
 use crate::value::{Kind, Scalar};
@@ -160,8 +160,8 @@ impl Machine<'_> {
                 };
                 (*bits, poison) = (byte.bits, poison | (when & byte.poison));
             }
-            if machine.setup.watch == Watch::Coverage && difference.is_zero().is_true() {
-                machine.note_comparison(&bytes[0].into(), &bytes[1].into());
+            if difference.is_zero().is_true() {
+                machine.note_comparison(&bytes[0].into(), &bytes[1].into(), None);
             }
             difference =
                 (when & difference.is_zero()).select(bytes[0].zext(width) - bytes[1].zext(width), difference);
@@ -170,9 +170,15 @@ impl Machine<'_> {
         if difference.is_zero().is_true() {
             return Ok(Scalar::from(difference).poison_if(poison));
         }
-        let any = self.choices.vary(Choice::Unspecified, difference, difference);
-        let agrees = any.is_nonzero()
-            & (Term::bool(op == StringOp::Bcmp) | any.is_negative().equals(difference.is_negative()));
-        Ok(Scalar::from((agrees & difference.is_nonzero()).select(any, difference)).poison_if(poison))
+        let any = self.choices.vary(Choice::Magnitude, difference, difference);
+        // In this form a test of the sign alone folds away, so that a long run does not fork at each call.
+        let nonzero = |it: Term| it.is_zero().select(Term::one(width), it);
+        let allowed = match op {
+            StringOp::Bcmp => nonzero(any),
+            _ => difference
+                .is_negative()
+                .select(any | Term::signed_min(width), nonzero(any & Term::signed_max(width))),
+        };
+        Ok(Scalar::from(difference.is_nonzero().select(allowed, difference)).poison_if(poison))
     }
 }
