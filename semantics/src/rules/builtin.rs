@@ -112,9 +112,8 @@ impl Builtin {
             Builtin::Frexp => alike(1) && result.member(0) == Some(&args[0].value.ty),
             Builtin::Ptrmask => is_int(1) && same_result(),
             Builtin::Reduce(_) => !args.is_empty() && args.iter().all(|it| it.value.ty.scalar() == result),
-            Builtin::X86(_) => {
-                args.len() == 2 && is_int(0) && is_int(1) && args[0].value.ty.as_vector().is_some()
-            }
+            // The MMX forms have the same names, and hold their elements in a `<1 x i64>`.
+            Builtin::X86(_) => args.len() == 2 && is_int(0) && is_int(1) && call.args[0].len() > 1,
             Builtin::Vector(op) => args.len() >= op.arity(),
             Builtin::Hint(op) => args.len() >= op.arity(),
             Builtin::Memory(op) => op.fits(call),

@@ -13,7 +13,10 @@ pub(crate) enum VectorOp {
     VectorInsert,
     VectorExtract,
     VectorReverse,
-    VectorSplice,
+    /// Before LLVM 22 there was one `splice`, which shifted right by a negative amount.
+    #[strum(serialize = "vector_splice_left", serialize = "vector_splice")]
+    VectorSpliceLeft,
+    VectorSpliceRight,
     #[strum(
         serialize = "vector_interleave2",
         serialize = "vector_interleave3",
@@ -51,7 +54,7 @@ impl VectorOp {
             Stepvector | Vscale => 0,
             VectorReverse | VectorDeinterleave => 1,
             VectorExtract | VectorInterleave | GetActiveLaneMask | CttzElts => 2,
-            VectorInsert | VectorSplice => 3,
+            VectorInsert | VectorSpliceLeft | VectorSpliceRight => 3,
         }
     }
 }
@@ -195,11 +198,15 @@ impl<'a> Machine<'a> {
                 let part = whole.get_mut(start..start.saturating_add(args[1].len()));
                 part.map(|part| part.copy_from_slice(&args[1])).map_or_else(poison, |()| whole)
             }
-            VectorOp::VectorSplice => {
-                let start = if immediate(2) < 0 { len as i64 + immediate(2) } else { immediate(2) };
+            VectorOp::VectorSpliceLeft | VectorOp::VectorSpliceRight => {
+                let start = match immediate(2) {
+                    amount if op == VectorOp::VectorSpliceRight => (len as i64).wrapping_sub(amount),
+                    amount @ ..0 => len as i64 + amount,
+                    amount => amount,
+                };
                 let spliced =
                     || args[0].iter().chain(&args[1]).skip(start as usize).take(len).copied().collect();
-                if (0..len as i64).contains(&start) { spliced() } else { poison() }
+                if (0..=len as i64).contains(&start) { spliced() } else { poison() }
             }
             VectorOp::VectorInterleave => (0..len).map(|i| args[i % args.len()][i / args.len()]).collect(),
             VectorOp::VectorDeinterleave => {
@@ -231,9 +238,7 @@ impl<'a> Machine<'a> {
     pub(super) fn check_vscale(&mut self, attributes: &[Attribute]) -> Step {
         let vscale = self.world.vscale;
         let excludes = |attribute: &Attribute| match *attribute {
-            Attribute::VScaleRange(min, max) => {
-                vscale < min || max.unwrap_or(min) != 0 && vscale > max.unwrap_or(min)
-            }
+            Attribute::VScaleRange(min, max) => vscale < min || max.is_some_and(|max| vscale > max),
             _ => false,
         };
         self.ub_if(Term::bool(attributes.iter().any(excludes)), "`vscale` is outside `vscale_range`")

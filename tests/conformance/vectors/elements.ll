@@ -94,3 +94,24 @@ define <2 x i16> @through_memory(<2 x i16> %v) {
   %r = load <2 x i16>, ptr %p
   ret <2 x i16> %r
 }
+
+; run: @extract_at_poison(4) -> {poison}
+; run: @insert_at_poison(4) -> {poison}
+define i8 @extract_at_poison(i8 %i) {
+  %index = or disjoint i8 %i, 4
+  %r = extractelement <2 x i8> <i8 1, i8 2>, i8 %index
+  ret i8 %r
+}
+
+define <2 x i8> @insert_at_poison(i8 %i) {
+  %index = or disjoint i8 %i, 4
+  %r = insertelement <2 x i8> <i8 1, i8 2>, i8 3, i8 %index
+  ret <2 x i8> %r
+}
+
+; A flag is the same for each element.
+; run: @ctlz(<i8 1, i8 0>) -> {<i8 7, i8 poison>}
+define <2 x i8> @ctlz(<2 x i8> %v) {
+  %r = call <2 x i8> @llvm.ctlz.v2i8(<2 x i8> %v, i1 true)
+  ret <2 x i8> %r
+}

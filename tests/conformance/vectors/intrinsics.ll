@@ -117,3 +117,73 @@ define i32 @twice_vscale() {
   %r = shl i32 %vscale, 1
   ret i32 %r
 }
+
+; run: @fmin(<float 2.0, float 1.0>) -> {1.0}
+define float @fmin(<2 x float> %v) {
+  %r = call float @llvm.vector.reduce.fmin.v2f32(<2 x float> %v)
+  ret float %r
+}
+
+; run: @fmaximum(<float 1.0, float 2.0>) -> {2.0}
+; run: @fmaximum(<float 0x7FF8000000000000, float 2.0>) -> {nan, -nan}
+define float @fmaximum(<2 x float> %v) {
+  %r = call float @llvm.vector.reduce.fmaximum.v2f32(<2 x float> %v)
+  ret float %r
+}
+
+; run: @fminimum(<float 0.0, float -0.0>) -> {-0.0}
+define float @fminimum(<2 x float> %v) {
+  %r = call float @llvm.vector.reduce.fminimum.v2f32(<2 x float> %v)
+  ret float %r
+}
+
+; The order is open, so a signalling NaN may take any elements with it.
+; check: @fmax_signalling => @lowest -> inconclusive
+define float @fmax_signalling() {
+  %r = call float @llvm.vector.reduce.fmax.v4f32(<4 x float> <float 1.0, float 2.0, float 0x7FF4000000000000, float 3.0>)
+  ret float %r
+}
+
+define float @lowest() {
+  ret float 1.0
+}
+
+; run: @splice_left(<i8 1, i8 2, i8 3, i8 4>) -> {<i8 2, i8 3, i8 4, i8 0>}
+; run: @splice_right(<i8 1, i8 2, i8 3, i8 4>) -> {<i8 4, i8 0, i8 0, i8 0>}
+; run: @splice_right_by_none(<i8 1, i8 2, i8 3, i8 4>) -> {<i8 1, i8 2, i8 3, i8 4>}
+define <4 x i8> @splice_left(<4 x i8> %v) {
+  %r = call <4 x i8> @llvm.vector.splice.left.v4i8(<4 x i8> %v, <4 x i8> zeroinitializer, i32 1)
+  ret <4 x i8> %r
+}
+
+define <4 x i8> @splice_right(<4 x i8> %v) {
+  %r = call <4 x i8> @llvm.vector.splice.right.v4i8(<4 x i8> %v, <4 x i8> zeroinitializer, i32 1)
+  ret <4 x i8> %r
+}
+
+define <4 x i8> @splice_right_by_none(<4 x i8> %v) {
+  %r = call <4 x i8> @llvm.vector.splice.right.v4i8(<4 x i8> poison, <4 x i8> %v, i32 0)
+  ret <4 x i8> %r
+}
+
+; Before LLVM 22 there was one `splice`, and a negative offset counted from the end.
+; run: @splice_back(<i8 1, i8 2, i8 3, i8 4>) -> {<i8 4, i8 0, i8 0, i8 0>}
+define <4 x i8> @splice_back(<4 x i8> %v) {
+  %r = call <4 x i8> @llvm.vector.splice.v4i8(<4 x i8> %v, <4 x i8> zeroinitializer, i32 -1)
+  ret <4 x i8> %r
+}
+
+; The sum does not wrap.
+; run: @active(5, 7) -> {<i1 true, i1 true, i1 false, i1 false>}
+; run: @active(-2, -1) -> {<i1 true, i1 false, i1 false, i1 false>}
+define <4 x i1> @active(i8 %base, i8 %n) {
+  %r = call <4 x i1> @llvm.get.active.lane.mask.v4i1.i8(i8 %base, i8 %n)
+  ret <4 x i1> %r
+}
+
+; run: @trailing_zeros(<i1 false, i1 false, i1 true, i1 false>) -> {2}
+; run: @trailing_zeros(zeroinitializer) -> {4}
+define i64 @trailing_zeros(<4 x i1> %v) {
+  %r = call i64 @llvm.experimental.cttz.elts.i64.v4i1(<4 x i1> %v, i1 false)
+  ret i64 %r
+}

@@ -40,3 +40,25 @@ define i32 @scatter(<2 x i1> %mask) {
   %r = load i32, ptr %p
   ret i32 %r
 }
+
+; run: @load_aligned(@three) -> {<i32 10, i32 20>}
+; run: @load_aligned(getelementptr (i8, ptr @three, i64 2)) -> {ub}
+define <2 x i32> @load_aligned(ptr %p) {
+  %r = call <2 x i32> @llvm.masked.load.v2i32.p0(ptr align 4 %p, <2 x i1> splat (i1 true), <2 x i32> poison)
+  ret <2 x i32> %r
+}
+
+; Before LLVM 22 the alignment was an argument.
+; run: @load_with_argument(@three) -> {<i16 10, i16 0>}
+; run: @load_with_argument(getelementptr (i8, ptr @three, i64 2)) -> {ub}
+define <2 x i16> @load_with_argument(ptr %p) {
+  %r = call <2 x i16> @llvm.masked.load.v2i16.p0(ptr %p, i32 4, <2 x i1> splat (i1 true), <2 x i16> poison)
+  ret <2 x i16> %r
+}
+
+; LangRef, "Masked Vector Expanding Load and Compressing Store Intrinsics".
+; run: @expand(<i1 false, i1 true, i1 false, i1 true>) -> {<i32 0, i32 10, i32 0, i32 20>}
+define <4 x i32> @expand(<4 x i1> %mask) {
+  %r = call <4 x i32> @llvm.masked.expandload.v4i32(ptr @three, <4 x i1> %mask, <4 x i32> zeroinitializer)
+  ret <4 x i32> %r
+}
