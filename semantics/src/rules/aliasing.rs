@@ -3,7 +3,7 @@
 //! Two accesses that these say do not alias are UB if they overlap and one of them writes.
 
 use crate::machine::{Machine, Step};
-use crate::memory::{Contents, Initial, Mark, Read, Region, Shadow, Target, Touch, overlap};
+use crate::memory::{Contents, Initial, Mark, Read, Region, Shadow, Target, Targets, Touch, overlap};
 use crate::program::{Site, Tag};
 use crate::value::Scalar;
 use crate::{End, Setting};
@@ -218,7 +218,7 @@ impl<'a> Machine<'a> {
         self.clash(Term::TRUE, earlier, "the callee writes to invariant memory")
     }
 
-    /// From now on these bytes may not be written. In the world's memory they may not have changed before.
+    /// These bytes never change: they may not be written, and in the world's memory they were not before.
     pub(super) fn claim_invariant(&mut self, pointer: Scalar, len: Term) -> Step {
         for target in self.memory.targets(&pointer, len, 1, self.thread.guard) {
             if let (Region::World, Some(len @ ..=64)) = (target.region, len.to_u64()) {
@@ -231,19 +231,38 @@ impl<'a> Machine<'a> {
                 let changed = Term::any(now.into_iter().zip(first).map(differs));
                 self.ub_if(target.span.when & changed, "invariant memory has changed")?;
             }
-            if !self
-                .aliasing
-                .invariant
-                .iter()
-                .any(|(old, _)| (old.region, old.span) == (target.region, target.span))
-            {
-                self.aliasing.invariant.push((target, self.site));
-            }
+            self.forbid_writes(target);
         }
         Ok(())
     }
 
-    pub(super) fn end_invariants(&mut self, pointer: Scalar) {
-        self.aliasing.invariant.retain(|(target, _)| target.span.at != pointer.bits);
+    fn forbid_writes(&mut self, target: Target) {
+        let invariant = &mut self.aliasing.invariant;
+        if !invariant.iter().any(|(old, _)| (old.region, old.span) == (target.region, target.span)) {
+            invariant.push((target, self.site));
+        }
+    }
+
+    /// LangRef, "'llvm.invariant.start' Intrinsic": a size of -1 stands for the whole object.
+    pub(super) fn invariant_start(&mut self, size: Term, pointer: Scalar) {
+        self.marked_by(size, pointer).into_iter().for_each(|target| self.forbid_writes(target));
+    }
+
+    /// LangRef, "'llvm.invariant.end' Intrinsic".
+    pub(super) fn invariant_end(&mut self, size: Term, pointer: Scalar) {
+        for Target { region, span, .. } in self.marked_by(size, pointer) {
+            for (it, _) in self.aliasing.invariant.iter_mut().filter(|(it, _)| it.region == region) {
+                it.span.when &= !(span.when & span.id.equals(it.span.id) & span.at.equals(it.span.at));
+            }
+        }
+        self.aliasing.invariant.retain(|(it, _)| !it.span.when.is_false());
+    }
+
+    fn marked_by(&self, size: Term, pointer: Scalar) -> Targets {
+        let targets = |len| self.memory.targets(&pointer, len, 1, self.thread.guard);
+        match size.is_negative().is_true() {
+            true => targets(self.size(0)).iter().map(|target| self.memory.around(target)).collect(),
+            false => targets(size.resize(self.memory.pointer_bits())),
+        }
     }
 }

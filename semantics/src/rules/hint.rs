@@ -101,10 +101,10 @@ impl<'a> Machine<'a> {
                 self.lifetime(call.arg(call.args.len() - 1), op == HintOp::LifetimeStart)
             }
             HintOp::InvariantStart => {
-                self.claim_invariant(call.arg(1), call.arg(0).bits.resize(self.memory.pointer_bits()))?;
+                self.invariant_start(call.arg(0).bits, call.arg(1));
                 return one(self.size(0));
             }
-            HintOp::InvariantEnd => self.end_invariants(call.arg(2)),
+            HintOp::InvariantEnd => self.invariant_end(call.arg(1).bits, call.arg(2)),
             HintOp::NoaliasScopeDecl => {
                 if let irref_ir::Value::Metadata(list) = &call.call.args[0].value.value {
                     self.declare_scope(list);
