@@ -69,8 +69,7 @@ impl Machine<'_> {
         b: Scalar,
     ) -> Step<Scalar> {
         let (x, y) = (self.float_input(format, a)?, self.float_input(format, b)?);
-        let relations =
-            [format.equal(x, y), format.less(y, x), format.less(x, y), format.is_nan(x) | format.is_nan(y)];
+        let relations = [format.equal(x, y), format.less(y, x), format.less(x, y)];
         let named = |wanted: bool| {
             Term::any(
                 relations

@@ -3,7 +3,7 @@
 use super::integer::under;
 use crate::Setting;
 use crate::machine::{Machine, Step};
-use crate::memory::{Base, Byte, Initial, Region, Storage};
+use crate::memory::{Base, Byte, Initial, Storage};
 use crate::program::{Plan, Stride};
 use crate::value::{Provenance, Scalar, Value};
 use crate::world::Topic;
@@ -296,11 +296,7 @@ impl<'a> Machine<'a> {
                 return (a.bits, b.bits);
             }
             let inside = x.alive & x.offset.ult(x.size) & y.alive & y.offset.ult(y.size);
-            if first != second
-                && is_equality
-                && inside.is_true()
-                && (first != Region::World || second != Region::World)
-            {
+            if first != second && is_equality && inside.is_true() {
                 return (Term::FALSE, Term::TRUE);
             }
         }
