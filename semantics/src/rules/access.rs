@@ -91,15 +91,32 @@ impl<'a> Machine<'a> {
             return self.store_value(reach, &shape, &value);
         }
         self.synchronize(access.ordering, access.scope.as_ref())?;
+        if access.volatile || access.ordering.is_some() {
+            self.require_initialized(reach.pointer, self.size(shape.size))?;
+        }
         self.in_scopes(instruction, |machine| machine.store_value(reach, &shape, &value))?;
         if instruction.attachment("invariant.group").is_some() {
             self.doubt(Term::TRUE, "`!invariant.group` is not modelled");
         }
         if access.volatile {
-            self.volatile(Verb::VolatileStore, reach.pointer, value.into_iter().zip(shape.kinds()))
-        } else {
-            Ok(())
+            self.volatile_store(reach.pointer, &shape, value)?;
         }
+        Ok(())
+    }
+
+    /// Of all volatile operations, only a `store` may fail to return.
+    fn volatile_store(&mut self, pointer: Scalar, shape: &Shape, value: Value) -> Step {
+        let (key, must_return) = (self.thread.events.zext(64), self.limits.claims.willreturn);
+        self.volatile(Verb::VolatileStore, pointer, value.into_iter().zip(shape.kinds()))?;
+        if self.world.scene.is_closed {
+            return Ok(());
+        }
+        let halts = self.world.does(Deed::Halts, [key, number(0)], !must_return);
+        self.end_if(
+            if must_return { End::Ub } else { End::Halt },
+            halts,
+            "this volatile store does not return",
+        )
     }
 
     /// A volatile access is an event. Where a local variable lies is the compiler's business.
@@ -110,6 +127,7 @@ impl<'a> Machine<'a> {
         operands: impl Iterator<Item = (Scalar, Kind)>,
     ) -> Step {
         self.touch_hidden(ModRef::all(), Term::TRUE)?;
+        self.ub_if(Term::bool(self.limits.claims.nosync), "a volatile access in spite of `nosync`")?;
         let is_own = |handle| Term::bool(matches!(self.memory.handle(handle).base, Base::Own(_)));
         let address =
             self.memory.by_cases(pointer.provenance.handle, is_own).select(self.size(0), pointer.bits);
@@ -119,12 +137,8 @@ impl<'a> Machine<'a> {
         });
         let operands: Vec<_> =
             [(address.into(), Kind::Int(address.width()))].into_iter().chain(operands).collect();
-        let key = self.thread.events.zext(64);
-        let may_halt =
-            verb == Verb::VolatileStore && !self.limits.claims.willreturn && !self.world.scene.is_closed;
         self.emit(verb, &operands, None);
-        let halts = if may_halt { self.world.does(Deed::Halts, [key, number(0)], true) } else { Term::FALSE };
-        self.end_if(End::Halt, halts, "this volatile store does not return")
+        Ok(())
     }
 
     /// The world may have changed its own memory since it was last read.

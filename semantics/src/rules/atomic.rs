@@ -32,6 +32,7 @@ impl<'a> Machine<'a> {
     ) -> Step<Value> {
         let (shape, reach, _) = self.planned(plan, &operand.ty, pointer)?;
         let (operand, kind) = (self.value(operand)?, self.kind(&operand.ty)?);
+        self.require_initialized(reach.pointer, self.size(shape.size))?;
         self.synchronize(access.ordering, access.scope.as_ref())?;
         self.in_scopes(instruction, |machine| {
             let old = machine.read_value(reach, &shape)?;
@@ -88,6 +89,7 @@ impl<'a> Machine<'a> {
         let CmpXchg { pointer, expected, new, weak, access, .. } = exchange;
         let (shape, reach, _) = self.planned(plan, &new.ty, pointer)?;
         let (is_pointer, expected, new) = (new.ty.is_ptr(), self.scalar(expected)?, self.scalar(new)?);
+        self.require_initialized(reach.pointer, self.size(shape.size))?;
         self.synchronize(access.ordering, access.scope.as_ref())?;
         self.in_scopes(instruction, |machine| {
             let old = machine.read_value(reach, &shape)?[0];

@@ -46,21 +46,13 @@ impl<'a> Machine<'a> {
             }
         }
         for attribute in attributes() {
-            let (bytes, or_null) = match attribute {
-                Attribute::Flag(Attr::NoUndef) => {
-                    for scalar in value.iter_mut().filter(|it| !it.poison.is_false() || it.has_undef()) {
-                        *scalar = self.defined(*scalar, "a `noundef` value is poison or undef")?;
-                    }
-                    continue;
+            if matches!(attribute, Attribute::Flag(Attr::NoUndef)) {
+                for scalar in value.iter_mut().filter(|it| !it.poison.is_false() || it.has_undef()) {
+                    *scalar = self.defined(*scalar, "a `noundef` value is poison or undef")?;
                 }
-                Attribute::Dereferenceable(bytes) => (*bytes, false),
-                Attribute::DereferenceableOrNull(bytes) => (*bytes, true),
-                Attribute::SRet(ty) | Attribute::ByRef(ty) if ty.is_sized() => {
-                    (self.program.layout.store_size(ty), false)
-                }
-                _ => continue,
-            };
-            let writable = attributes().any(|it| *it == Attr::Writable.into());
+            }
+            let Some((bytes, or_null)) = self.dereferenceable_bytes(attribute) else { continue };
+            let writable = self.writable_bytes(lists).is_some();
             for pointer in value.iter_mut() {
                 if self.memory.sure_target(pointer, bytes, 1, writable).is_some() {
                     continue;
@@ -71,6 +63,26 @@ impl<'a> Machine<'a> {
             }
         }
         Ok(())
+    }
+
+    /// How many bytes an attribute says are dereferenceable, and whether the pointer may be null instead.
+    #[inline]
+    fn dereferenceable_bytes(&self, attribute: &Attribute) -> Option<(u64, bool)> {
+        match attribute {
+            Attribute::Dereferenceable(bytes) => Some((*bytes, false)),
+            Attribute::DereferenceableOrNull(bytes) => Some((*bytes, true)),
+            Attribute::SRet(ty) | Attribute::ByRef(ty) if ty.is_sized() => {
+                Some((self.program.layout.store_size(ty), false))
+            }
+            _ => None,
+        }
+    }
+
+    /// How many bytes `writable` is about, of a pointer that is not null.
+    pub(super) fn writable_bytes(&self, lists: [&[Attribute]; 2]) -> Option<u64> {
+        let attributes = || lists.into_iter().flatten();
+        attributes().find(|it| matches!(it, Attribute::Flag(Attr::Writable)))?;
+        attributes().filter_map(|it| self.dereferenceable_bytes(it)).map(|(bytes, _)| bytes).max()
     }
 
     pub(super) fn dereferenceable(

@@ -115,7 +115,8 @@ impl<'a> Machine<'a> {
             if self.world.scene.scalable {
                 self.check_vscale(callee)?;
             }
-            let undefined = claims.creates_no_poison.then(|| is_undefined(args.iter().flatten()));
+            let excuses = |it: &Scalar| it.poison | Term::bool(it.has_undef());
+            let excused = claims.creates_no_poison.then(|| Term::any(args.iter().flatten().map(excuses)));
             // LangRef, "'call' Instruction": a callee that is marked `tail` does not access its caller's stack.
             let is_tail =
                 activation.call.is_some_and(|call| matches!(call.tail, Some(Tail::Tail | Tail::MustTail)));
@@ -127,11 +128,14 @@ impl<'a> Machine<'a> {
             self.unwind_from(thrown, &claims, first_loan);
             let result = result?;
             self.ub_if(Term::bool(claims.noreturn), "a `noreturn` function returns")?;
-            if let Some(excused) = undefined {
-                self.ub_if(
-                    !excused & is_undefined(&result),
-                    "it creates poison in spite of `nocreateundeforpoison`",
-                )?;
+            if let Some(excused) = excused {
+                for &scalar in &result {
+                    self.defined_if(
+                        !excused,
+                        scalar,
+                        "it creates poison or undef in spite of `nocreateundeforpoison`",
+                    )?;
+                }
             }
             self.give_back(activation, result, promised, (first_loan, first_block))
         });
@@ -178,15 +182,18 @@ impl<'a> Machine<'a> {
                 copies.push(self.copy_by_value(value[0], ty, lists)?);
                 value[0] = self.memory.pointer(copies[copies.len() - 1]);
                 if !param.access.contains(ModRef::WRITE) {
-                    lent.push((index, ParamClaims { access: ModRef::READ, ..ParamClaims::NONE }));
+                    lent.push((index, ParamClaims { access: ModRef::READ, ..ParamClaims::NONE }, None));
                 }
             } else if ty.scalar().is_ptr() && (param != ParamClaims::NONE || tells_apart) {
-                lent.push((index, ParamClaims { access: param.access & claims.argument, ..param }));
+                let param = ParamClaims { access: param.access & claims.argument, ..param };
+                lent.push((index, param, self.writable_bytes(lists)));
             }
         }
         let first_loan = self.loans.len() as u32;
-        for (index, param) in lent {
-            args[index].iter_mut().for_each(|pointer| *pointer = self.lend(*pointer, param, first_block));
+        for (index, param, writable) in lent {
+            args[index]
+                .iter_mut()
+                .for_each(|pointer| *pointer = self.lend(*pointer, param, writable, first_block));
         }
         if claims.other != ModRef::all() {
             self.lend_rest(
@@ -291,8 +298,4 @@ impl<'a> Machine<'a> {
             "a side effect that `memory(...)` does not allow",
         )
     }
-}
-
-fn is_undefined<'v>(scalars: impl IntoIterator<Item = &'v Scalar>) -> Term {
-    Term::any(scalars.into_iter().map(|scalar| scalar.poison))
 }

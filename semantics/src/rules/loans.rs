@@ -5,7 +5,9 @@
 
 use crate::Setting;
 use crate::machine::{Machine, Step};
-use crate::memory::{Base, BlockId, Byte, Mark, Region, Shadow, Span, Storage, Tagging, Target, Touch, View};
+use crate::memory::{
+    Base, BlockId, Byte, Mark, Region, Shadow, Span, Storage, Tagging, Target, Touch, View, overlap,
+};
 use crate::program::ParamClaims;
 use crate::value::Scalar;
 use irref_ir::{Captures, ModRef};
@@ -16,6 +18,9 @@ use std::rc::Rc;
 
 /// The most bytes of an `initializes` range that are tracked.
 const LONGEST_RANGE: i64 = 4096;
+
+/// The time of the write that `writable` implies. Every other access has the time 0.
+const ON_ENTRY: u32 = 1;
 
 pub(crate) struct Loan<'a> {
     lent: Lent,
@@ -59,7 +64,7 @@ impl<'a> Loan<'a> {
         self.is_write_only() || !self.claims.initializes.is_empty()
     }
 
-    pub fn is_write_only(&self) -> bool {
+    fn is_write_only(&self) -> bool {
         self.claims.access == ModRef::WRITE
     }
 
@@ -76,17 +81,27 @@ impl<'a> Loan<'a> {
 }
 
 impl<'a> Machine<'a> {
+    /// The first `writable` bytes are stored back on entry, which initializes nothing.
     pub(super) fn lend(
         &mut self,
         pointer: Scalar,
         mut claims: ParamClaims<'a>,
+        writable: Option<u64>,
         first_block: BlockId,
     ) -> Scalar {
         claims.noalias &= self.rules.noalias == Setting::On;
         let mut handles = SmallVec::new();
         let lent = self.memory.lend(pointer, self.loans.len() as u32, &mut handles);
         let pointer = self.choices.first_look(pointer);
-        self.loans.push(Loan::new(Lent::Argument { pointer, handles }, claims, first_block));
+        let mut loan = Loan::new(Lent::Argument { pointer, handles }, claims, first_block);
+        if let Some(len) = writable {
+            let mark = Mark { class: true, writes: true, time: ON_ENTRY, site: self.site };
+            for target in self.memory.targets(&pointer, self.size(len), 1, self.thread.guard) {
+                // Null has no bytes, and nor has a cast that is yet to be bound.
+                loan.shadow.record(&target.only(self.memory.extent(&target).holds(target.span.len)), mark);
+            }
+        }
+        self.loans.push(loan);
         lent
     }
 
@@ -166,7 +181,7 @@ impl<'a> Machine<'a> {
             let dies = loan.claims.dead_on_return || loan.claims.dead_on_unwind;
             if loan.claims.noalias && (through || self.may_meet(loan, target)) {
                 let target = target.only(if indirectly { !loan.escaped } else { Term::TRUE });
-                if loan.shadow.has_seen(&target, &mark) {
+                if !loan.hides_unwritten() && loan.shadow.has_seen(&target, &mark) {
                     continue;
                 }
                 let earlier =
@@ -249,6 +264,44 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// An unknown callee reads memory as it is, and so would see the bytes that a loan hides.
+    pub(super) fn check_unknown_read(&mut self, target: &Target) -> Step {
+        if (0..self.loans.len()).any(|index| self.access_through(index, target) == Some(ModRef::WRITE)) {
+            self.ub_if(
+                target.span.when & !self.memory.is_constant(target),
+                "the callee reads what is claimed only to be written",
+            )?;
+        }
+        self.doubt(self.meets_uninitialized(target), "a callee reads what `initializes` has yet to write");
+        Ok(())
+    }
+
+    /// A volatile or atomic write may not be the first to a byte that `initializes` names.
+    pub(super) fn require_initialized(&mut self, pointer: Scalar, len: Term) -> Step {
+        let targets = self.memory.targets(&pointer, len, 1, self.thread.guard);
+        self.ub_if(
+            Term::any(targets.iter().map(|target| self.meets_uninitialized(target))),
+            "a volatile or atomic write to what `initializes` has yet to write",
+        )
+    }
+
+    fn meets_uninitialized(&self, target: &Target) -> Term {
+        let loans = (0..self.loans.len()).filter(|&index| self.access_through(index, target).is_some());
+        let bytes = loans.flat_map(|index| self.uninitialized_bytes(&self.loans[index]));
+        let near = bytes.filter(|byte| byte.region == target.region);
+        target.span.when & Term::any(near.map(|byte| byte.span.when & overlap(&byte.span, &target.span)))
+    }
+
+    /// The bytes that `initializes` names, each under the condition that it has not been written.
+    fn uninitialized_bytes(&self, loan: &Loan) -> Vec<Target> {
+        let Some(pointer) = loan.pointer() else { return Vec::new() };
+        let offsets =
+            loan.claims.initializes.iter().flat_map(|&(low, high)| (low..high).take(LONGEST_RANGE as usize));
+        let bytes = offsets.map(|offset| self.offset(pointer, self.size(offset as u64)));
+        let places = bytes.flat_map(|byte| self.memory.targets(&byte, self.size(1), 1, self.thread.guard));
+        places.map(|place| place.only(!is_written(loan, &place))).collect()
+    }
+
     /// The world keeps these parts of a pointer.
     pub(super) fn capture(&mut self, when: Term, handle: u32, kept: Captures) -> Step {
         for tag in self.memory.tags(handle).collect::<SmallVec<[_; 2]>>() {
@@ -310,17 +363,11 @@ impl<'a> Machine<'a> {
                     )
                 }));
             }
-            for &(low, high) in claims.initializes.iter().filter(|_| !unwinds) {
-                if high.saturating_sub(low) > LONGEST_RANGE {
+            if !unwinds {
+                if claims.initializes.iter().any(|&(low, high)| high.saturating_sub(low) > LONGEST_RANGE) {
                     return self.unsupported("an `initializes` range of this length");
                 }
-                for offset in low..high {
-                    let byte = self.offset(pointer, self.size(offset as u64));
-                    let places = self.memory.targets(&byte, self.size(1), 1, guard);
-                    fills.extend(
-                        places.iter().map(|place| (place.only(!is_written(loan, place)), Byte::Undef)),
-                    );
-                }
+                fills.extend(self.uninitialized_bytes(loan).into_iter().map(|place| (place, Byte::Undef)));
             }
             for (target, byte) in fills.into_iter().filter(|(target, _)| !target.span.when.is_false()) {
                 let extent = self.memory.extent(&target);
@@ -378,5 +425,6 @@ fn kind_of(writes: bool) -> ModRef {
 }
 
 fn is_written(loan: &Loan, byte: &Target) -> Term {
-    Term::any(loan.shadow.overlapping(byte, |old| old.class && old.writes).into_iter().map(|(when, _)| when))
+    let writes = loan.shadow.overlapping(byte, |old| old.class && old.writes && old.time != ON_ENTRY);
+    Term::any(writes.into_iter().map(|(when, _)| when))
 }

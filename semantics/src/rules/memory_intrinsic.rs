@@ -83,6 +83,10 @@ impl<'a> Machine<'a> {
         let (len, module) = (self.length(call.arg(2))?, self.program.module);
         let tag = self.program.access_tag(call.instruction);
         let [to, from] = [0, 1].map(|i| Reach { tag, ..Reach::to(call.arg(i)) });
+        let is_volatile = call.arg(3).bits.is_true();
+        if is_volatile {
+            self.require_initialized(to.pointer, len)?;
+        }
         let targets = match op {
             MemoryOp::Memset => [self.memset(to, call.arg(1), len)?, Default::default()],
             _ => self.memmove(to, from, len, op == MemoryOp::Memmove)?,
@@ -100,7 +104,7 @@ impl<'a> Machine<'a> {
                     .try_for_each(|target| self.check_type(&target.part(offset, size), tag, writes))?;
             }
         }
-        match call.arg(3).bits.is_true() {
+        match is_volatile {
             true => self.volatile(
                 Verb::VolatileStore,
                 to.pointer,

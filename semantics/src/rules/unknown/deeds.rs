@@ -141,14 +141,7 @@ impl<'a> Machine<'a> {
                 (it.reads | it.writes) & Term::bool(is_closed),
                 "a `tail` call accesses its caller's stack",
             )?;
-            if self.leeway(&it.pointer).access == ModRef::WRITE
-                && self.loans.iter().any(|loan| loan.is_write_only())
-            {
-                self.ub_if(
-                    it.reads & !self.memory.is_constant(&reads),
-                    "the callee reads what is claimed only to be written",
-                )?;
-            }
+            self.check_unknown_read(&reads)?;
             for (target, writes) in [(reads, false), (it.whole.only(it.writes | it.frees), true)] {
                 if !target.span.when.is_false() {
                     self.observe(&target, writes)?;
