@@ -86,3 +86,44 @@ store:
 end:
   ret void
 }
+
+; A copy by integers is a true copy, and a pointer may be loaded from the bytes of an address.
+; run: @copy_as_integer() -> {7}
+; run: @load_address() -> {7}
+define i8 @copy_as_integer() {
+  %a = alloca [2 x i8]
+  %slot = alloca ptr
+  %second = getelementptr i8, ptr %a, i64 1
+  store i8 7, ptr %second
+  store ptr %second, ptr %slot
+  %bits = load i64, ptr %slot
+  store i64 %bits, ptr %slot
+  %p = load ptr, ptr %slot
+  %r = load i8, ptr %p
+  ret i8 %r
+}
+
+define i8 @load_address() {
+  %a = alloca i8
+  %slot = alloca ptr
+  store i8 7, ptr %a
+  %address = ptrtoint ptr %a to i64
+  store i64 %address, ptr %slot
+  %p = load ptr, ptr %slot
+  %r = load i8, ptr %p
+  ret i8 %r
+}
+
+; Where integers have provenance, casts keep it, and `ptrtoaddr` gives none.
+; run: @through_wider() [provenance=integers] -> {7}
+; run: @address_alone() [provenance=integers] -> {ub}
+define i8 @through_wider() {
+  %a = alloca i8
+  store i8 7, ptr %a
+  %address = ptrtoint ptr %a to i64
+  %wide = zext i64 %address to i128
+  %narrow = trunc i128 %wide to i64
+  %p = inttoptr i64 %narrow to ptr
+  %r = load i8, ptr %p
+  ret i8 %r
+}

@@ -62,6 +62,24 @@ define i32 @other_root(ptr %p) {
   ret i32 %r
 }
 
+; A tag on `memset` or `memcpy` covers all that it accesses.
+; run: @set_as_float(@a) -> {ub}
+define i32 @set_as_float(ptr %p) {
+  call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 4, i1 false), !tbaa !11
+  %r = load i32, ptr %p, !tbaa !10
+  ret i32 %r
+}
+
+; LangRef, "'tbaa.struct' Metadata": the copy writes an `int` and then a `float`.
+; run: @copy_fields(0) -> {0}
+; run: @copy_fields(4) -> {ub}
+define i32 @copy_fields(i64 %offset) {
+  call void @llvm.memcpy.p0.p0.i64(ptr @a, ptr @b, i64 8, i1 false), !tbaa.struct !16
+  %p = getelementptr i8, ptr @a, i64 %offset
+  %r = load i32, ptr %p, !tbaa !10
+  ret i32 %r
+}
+
 !0 = !{!"root"}
 !1 = !{!"char", !0, i64 0}
 !2 = !{!"int", !1, i64 0}
@@ -75,3 +93,4 @@ define i32 @other_root(ptr %p) {
 !13 = !{!4, !2, i64 0}
 !14 = !{!4, !2, i64 4}
 !15 = !{!6, !6, i64 0}
+!16 = !{i64 0, i64 4, !10, i64 4, i64 4, !11}

@@ -63,3 +63,38 @@ define i32 @difference(i32 %unused, ...) {
   %r = sub i32 %a, %b
   ret i32 %r
 }
+
+; A callee that is marked `tail` does not access its caller's stack, which is whole again afterwards.
+; run: @tail_reads_stack() -> {ub}
+; run: @tail_leaves_stack() -> {1}
+define i8 @tail_reads_stack() {
+  %p = alloca i8
+  store i8 1, ptr %p
+  %r = tail call i8 @read(ptr %p)
+  ret i8 %r
+}
+
+define i8 @tail_leaves_stack() {
+  %p = alloca i8
+  store i8 1, ptr %p
+  %x = tail call i32 @factorial(i32 0)
+  %r = call i8 @read(ptr %p)
+  ret i8 %r
+}
+
+define i8 @read(ptr %p) {
+  %r = load i8, ptr %p
+  ret i8 %r
+}
+
+; A function keeps its type and its convention, unless it is internal.
+; check: @inlined => @read -> fails
+; check: @fast => @identity -> fails
+; check: @internal => @fast -> proved
+define i32 @identity(i32 %x) {
+  ret i32 %x
+}
+
+define internal i32 @internal(i32 %x) {
+  ret i32 %x
+}

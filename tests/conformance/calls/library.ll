@@ -121,3 +121,159 @@ define i32 @through_the_heap(i32 %x) {
 define i32 @directly(i32 %x) {
   ret i32 %x
 }
+
+; `fwrite` of nothing does nothing.
+declare i64 @fwrite(ptr, i64, i64, ptr)
+
+; check: @write_none => @zero -> proved
+; check: @write_one => @zero -> inconclusive
+define i64 @write_none(ptr noundef %stream) {
+  %r = call i64 @fwrite(ptr @hi, i64 1, i64 0, ptr %stream)
+  ret i64 %r
+}
+
+define i64 @write_one(ptr noundef %stream) {
+  %r = call i64 @fwrite(ptr @hi, i64 1, i64 1, ptr %stream)
+  ret i64 %r
+}
+
+define i64 @zero(ptr noundef %stream) {
+  ret i64 0
+}
+
+; LLVM knows more of these than is modelled, so a change to their calls is not refuted.
+declare double @cbrt(double)
+declare float @cbrtf(float)
+declare void @__memcpy_chk()
+declare void @__unknown()
+
+; check: @call_cbrt => @nothing -> inconclusive
+; check: @call_cbrtf => @nothing -> inconclusive
+; check: @call_checked => @nothing -> inconclusive
+; check: @call_unknown => @nothing -> fails
+; check: @call_cbrt => @call_cbrt_of_other -> inconclusive
+; check: @cbrt_then_one => @cbrt_then_two -> fails
+; check: @cbrt_then_one => @two -> inconclusive
+define void @call_cbrt() {
+  call double @cbrt(double 8.0)
+  ret void
+}
+
+define void @call_cbrt_of_other() {
+  call double @cbrt(double 1.0)
+  ret void
+}
+
+define void @call_cbrtf() {
+  call float @cbrtf(float 8.0)
+  ret void
+}
+
+define void @call_checked() {
+  call void @__memcpy_chk()
+  ret void
+}
+
+define void @call_unknown() {
+  call void @__unknown()
+  ret void
+}
+
+define void @nothing() {
+  ret void
+}
+
+define i8 @cbrt_then_one() {
+  call double @cbrt(double 8.0)
+  ret i8 1
+}
+
+define i8 @cbrt_then_two() {
+  call double @cbrt(double 8.0)
+  ret i8 2
+}
+
+define i8 @two() {
+  ret i8 2
+}
+
+; A function with a library's name and another type is unknown.
+declare void @abs(ptr)
+
+; check: @call_other_abs => @nothing -> fails
+define void @call_other_abs() {
+  call void @abs(ptr null)
+  ret void
+}
+
+; The status is part of the behaviour, and handlers may read memory at exit.
+@word = global i32 0
+
+; check: @exit_zero => @exit_one -> fails
+; check: @store_and_exit => @exit_zero -> fails
+; check: @store_noalias_and_exit => @exit_zero -> proved
+define void @exit_zero(ptr %p) {
+  call void @exit(i32 0)
+  unreachable
+}
+
+define void @exit_one(ptr %p) {
+  call void @exit(i32 1)
+  unreachable
+}
+
+define void @store_and_exit(ptr readnone %p) {
+  store i32 1, ptr @word
+  call void @exit(i32 0)
+  unreachable
+}
+
+define void @store_noalias_and_exit(ptr noalias %p) {
+  store i32 1, ptr %p
+  call void @exit(i32 0)
+  unreachable
+}
+
+; A declaration may not deny a side effect.
+declare void @_Exit(i32) memory(none)
+
+; run: @exit_without_effect() -> {ub}
+define void @exit_without_effect() {
+  call void @_Exit(i32 0)
+  unreachable
+}
+
+; LangRef, "Function Attributes": under `nobuiltin` a library function is unknown, and an intrinsic is itself.
+; check: @length_nobuiltin => @length_folded -> fails
+; run: @intrinsic_nobuiltin() -> {2}
+define i64 @length_nobuiltin() {
+  %r = call i64 @strlen(ptr @hi) nobuiltin
+  ret i64 %r
+}
+
+define i64 @length_folded() {
+  ret i64 2
+}
+
+define i8 @intrinsic_nobuiltin() {
+  %r = call i8 @llvm.ctpop.i8(i8 3) nobuiltin
+  ret i8 %r
+}
+
+; They do read their arguments.
+declare i32 @atoi(ptr)
+
+; check: @parse_one => @parse_two -> fails
+define i32 @parse_one() {
+  %p = alloca i16
+  store i16 49, ptr %p
+  %r = call i32 @atoi(ptr %p)
+  ret i32 %r
+}
+
+define i32 @parse_two() {
+  %p = alloca i16
+  store i16 50, ptr %p
+  %r = call i32 @atoi(ptr %p)
+  ret i32 %r
+}

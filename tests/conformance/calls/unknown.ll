@@ -240,3 +240,13 @@ forever:
 done:
   ret i32 %n
 }
+
+; check: @wide_selector => @one -> unsupported
+define void @wide_selector() personality ptr @personality {
+  invoke void @effect(i32 1) to label %end unwind label %pad
+pad:
+  %exception = landingpad { ptr, i64 } catch ptr null
+  br label %end
+end:
+  ret void
+}

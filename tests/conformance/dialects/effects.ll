@@ -63,3 +63,35 @@ define void @print_then_ub() {
 define void @ub() {
   unreachable
 }
+
+; run: @load(getelementptr (i8, ptr null, i64 8)) [null_access=trap] -> {ub}
+; check: @checked_load => @load [null_access=trap, no-undef-inputs] -> proved
+define i8 @checked_load(ptr %p) {
+  %null = icmp eq ptr %p, null
+  br i1 %null, label %trap, label %load
+trap:
+  call void @llvm.trap()
+  unreachable
+load:
+  %r = load i8, ptr %p
+  ret i8 %r
+}
+
+; run: @half_written(0) [uninitialized_load=ub] -> {7}
+; run: @half_written(1) [uninitialized_load=ub] -> {ub}
+define i8 @half_written(i64 %i) {
+  %p = alloca i16
+  store i8 7, ptr %p
+  %q = getelementptr i8, ptr %p, i64 %i
+  %r = load i8, ptr %q
+  ret i8 %r
+}
+
+; run: @both_written() [uninitialized_load=ub] -> {1}
+define i8 @both_written() {
+  %p = alloca i16
+  store i16 257, ptr %p
+  %pair = load { i8, i8 }, ptr %p
+  %r = extractvalue { i8, i8 } %pair, 1
+  ret i8 %r
+}

@@ -157,3 +157,81 @@ define float @llvm_canonicalize(float %x) {
   %r = call float @llvm.canonicalize.f32(float %x)
   ret float %r
 }
+
+; A signalling NaN gives a NaN, unless it is taken as quiet.
+; run: @minnum_is_nan(0x7FF4000000000000, 1) -> {true, false}
+; run: @minnum_is_nan(1, 0x7FF4000000000000) -> {true, false}
+; run: @minnum_is_nan(1, nan) -> {false}
+; check: @minnum_of_quiet => @one -> proved
+define i1 @minnum_is_nan(float %a, float %b) {
+  %least = call float @llvm.minnum.f32(float %a, float %b)
+  %r = fcmp uno float %least, 0.0
+  ret i1 %r
+}
+
+define float @minnum_of_quiet(i1 noundef %c) {
+  %x = select i1 %c, float 0x7FF8000000000000, float 2.0
+  %r = call float @llvm.minnum.f32(float %x, float 1.0)
+  ret float %r
+}
+
+define float @one(i1 noundef %c) {
+  ret float 1.0
+}
+
+; run: @is_normal(1) -> {true}
+; run: @is_normal(-1) -> {true}
+; run: @is_normal(nan) -> {false}
+; run: @is_normal(inf) -> {false}
+; run: @is_normal(1e-40) -> {false}
+; run: @is_normal(0) -> {false}
+define i1 @is_normal(float %x) {
+  %r = call i1 @llvm.is.fpclass.f32(float %x, i32 264)
+  ret i1 %r
+}
+
+; run: @llvm_frexp(0x36A0000000000000) -> {{ float 0.5, i32 -148 }}
+; run: @llvm_frexp(0x3808000000000000) -> {{ float 0.75, i32 -126 }}
+; The exponent of an infinity or a NaN is unspecified.
+; run: @exponent_is_odd(inf) -> {true, false}
+; run: @exponent_is_odd(nan) -> {true, false}
+define i1 @exponent_is_odd(float %x) {
+  %pair = call { float, i32 } @llvm.frexp.f32.i32(float %x)
+  %exponent = extractvalue { float, i32 } %pair, 1
+  %r = trunc i32 %exponent to i1
+  ret i1 %r
+}
+
+; The result is quiet.
+; run: @llvm_canonicalize(0x7FF4000000000000) -> {nan, -nan, 0x7FFC000000000000, 0xFFFC000000000000}
+
+; run: @llvm_lround(2.5) -> {3}
+; run: @llvm_lround(-2.5) -> {-3}
+define i64 @llvm_lround(double %x) {
+  %r = call i64 @llvm.lround.i64.f64(double %x)
+  ret i64 %r
+}
+
+; run: @llvm_lrint(2.5) -> {2}
+define i64 @llvm_lrint(double %x) {
+  %r = call i64 @llvm.lrint.i64.f64(double %x)
+  ret i64 %r
+}
+
+; run: @fence(1.5) -> {1.5}
+define float @fence(float %x) {
+  %r = call float @llvm.arithmetic.fence.f32(float %x)
+  ret float %r
+}
+
+; check: @false => @minnum_of_any_quiet -> proved
+define i1 @minnum_of_any_quiet(float noundef %x) {
+  %signals = call i1 @llvm.is.fpclass.f32(float %x, i32 1)
+  %quiet = select i1 %signals, float 2.0, float %x
+  %r = call i1 @minnum_is_nan(float %quiet, float 1.0)
+  ret i1 %r
+}
+
+define i1 @false(float noundef %x) {
+  ret i1 false
+}

@@ -15,3 +15,10 @@ define i64 @round_trip(i64 %x) {
   %r = fptoui x86_fp80 %float to i64
   ret i64 %r
 }
+
+; run: @exponent(0xK00000000000000000001) -> {-16444}
+define i32 @exponent(x86_fp80 %x) {
+  %pair = call { x86_fp80, i32 } @llvm.frexp.f80.i32(x86_fp80 %x)
+  %r = extractvalue { x86_fp80, i32 } %pair, 1
+  ret i32 %r
+}

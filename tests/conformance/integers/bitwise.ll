@@ -98,3 +98,9 @@ define i8 @or_disjoint(i8 %a, i8 %b) {
   %r = or disjoint i8 %a, %b
   ret i8 %r
 }
+
+; run: @shl_both_flags(64, 2) -> {poison}
+define i8 @shl_both_flags(i8 %a, i8 %b) {
+  %r = shl nuw nsw i8 %a, %b
+  ret i8 %r
+}

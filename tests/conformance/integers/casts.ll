@@ -53,3 +53,9 @@ define i64 @sext_bit(i1 %x) {
   %r = sext i1 %x to i64
   ret i64 %r
 }
+
+; run: @trunc_both(256) -> {poison}
+define i8 @trunc_both(i32 %x) {
+  %r = trunc nuw nsw i32 %x to i8
+  ret i8 %r
+}

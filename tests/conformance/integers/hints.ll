@@ -49,3 +49,21 @@ define i1 @is_constant(i32 %x) {
 define i1 @false(i32 %x) {
   ret i1 false
 }
+
+; check: @no_effect => @return -> proved
+define void @no_effect() {
+  call void @llvm.donothing()
+  ret void
+}
+
+; check: @side_effect => @return -> fails
+; check: @side_effect => @side_effect_denied -> fails
+define void @side_effect() {
+  call void @llvm.sideeffect()
+  ret void
+}
+
+define void @side_effect_denied() {
+  call void @llvm.sideeffect() memory(none)
+  ret void
+}

@@ -122,3 +122,25 @@ define i5 @fshr(i5 %a, i5 %b, i5 %n) {
   %r = call i5 @llvm.fshr.i5(i5 %a, i5 %b, i5 %n)
   ret i5 %r
 }
+
+; run: @clmul(5, 6) -> {14}
+; run: @clmul(-4, -5) -> {4}
+; run: @clmul(3, 3) -> {5}
+define i4 @clmul(i4 %a, i4 %b) {
+  %r = call i4 @llvm.clmul.i4(i4 %a, i4 %b)
+  ret i4 %r
+}
+
+; run: @ctlz_of_poison(poison) -> {poison}
+define i8 @ctlz_of_poison(i8 %x) {
+  %r = call i8 @llvm.ctlz.i8(i8 %x, i1 true)
+  ret i8 %r
+}
+
+; The attributes of an intrinsic's argument are claims like any others.
+; run: @claimed_argument(3) -> {2}
+; run: @claimed_argument(4) -> {poison}
+define i8 @claimed_argument(i8 %x) {
+  %r = call i8 @llvm.ctpop.i8(i8 range(i8 0, 4) %x)
+  ret i8 %r
+}

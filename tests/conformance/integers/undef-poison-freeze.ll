@@ -124,3 +124,70 @@ define i64 @scrambled(i64 noundef %x) {
   %r = xor i64 %x, 81985529216486895
   ret i64 %r
 }
+
+; A pointer is well defined only if each use sees the same object.
+@first = global i8 0
+@second = global i8 0
+
+; run: @through_either_object() -> {ub}
+define i8 @through_either_object() {
+  %p = select i1 undef, ptr @first, ptr @second
+  %r = load i8, ptr %p
+  ret i8 %r
+}
+
+; run: @branch_on_masked(0) -> {2}
+; run: @branch_on_maybe_poison() -> {ub}
+define i8 @branch_on_masked(i8 %mask) {
+  %bits = and i8 undef, %mask
+  %c = icmp ne i8 %bits, 0
+  br i1 %c, label %yes, label %no
+yes:
+  ret i8 1
+no:
+  ret i8 2
+}
+
+define i8 @branch_on_maybe_poison() {
+  %zero = shl i8 0, undef
+  %r = call i8 @branch_on_masked(i8 noundef %zero)
+  ret i8 %r
+}
+
+; What is computed from undef may be another value at each use, and is well defined only if it cannot be.
+; run: @sum_minus_itself() -> {-1, 0, 1}
+; run: @branch_on_multiple() -> {1}
+; run: @through_either_place() -> {ub}
+; run: @poison_and_undef() -> {ub}
+define i8 @sum_minus_itself() {
+  %bit = and i8 undef, 1
+  %sum = add i8 %bit, 1
+  %r = sub i8 %sum, %sum
+  ret i8 %r
+}
+
+define i8 @branch_on_multiple() {
+  %a = and i8 undef, 3
+  %b = and i8 undef, 3
+  %product = mul i8 %a, %b
+  %c = icmp ne i8 %product, 5
+  br i1 %c, label %yes, label %no
+yes:
+  ret i8 1
+no:
+  ret i8 2
+}
+
+define i8 @through_either_place() {
+  %pair = alloca i16
+  store i16 0, ptr %pair
+  %q = getelementptr i8, ptr %pair, i64 1
+  %p = select i1 undef, ptr @first, ptr %q
+  %r = load i8, ptr %p
+  ret i8 %r
+}
+
+define noundef i8 @poison_and_undef() {
+  %r = add i8 undef, poison
+  ret i8 %r
+}

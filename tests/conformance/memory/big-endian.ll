@@ -22,3 +22,37 @@ define i32 @pointer_size() {
   %r = ptrtoint ptr %end to i32
   ret i32 %r
 }
+
+; run: @store_nibbles(<i4 1, i4 2>) -> {0x12}
+; run: @load_nibbles(0x12) -> {<i4 1, i4 2>}
+define i8 @store_nibbles(<2 x i4> %v) {
+  %p = alloca i8
+  store <2 x i4> %v, ptr %p
+  %r = load i8, ptr %p
+  ret i8 %r
+}
+
+define <2 x i4> @load_nibbles(i8 %x) {
+  %p = alloca i8
+  store i8 %x, ptr %p
+  %r = load <2 x i4>, ptr %p
+  ret <2 x i4> %r
+}
+
+; The padding may lie at either end, so what depends on it is neither proved nor refuted.
+; check: @store_nibble => @store_high -> inconclusive
+; check: @store_nibble => @store_low -> tested
+define void @store_nibble(ptr %p) {
+  store i4 1, ptr %p
+  ret void
+}
+
+define void @store_high(ptr %p) {
+  store i8 16, ptr %p
+  ret void
+}
+
+define void @store_low(ptr %p) {
+  store i8 1, ptr %p
+  ret void
+}

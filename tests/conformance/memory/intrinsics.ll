@@ -78,3 +78,69 @@ define i8 @ptrmask(i64 %offset) {
   %r = load i8, ptr %down
   ret i8 %r
 }
+
+; run: @fill_undef() -> {0, 1}
+define i8 @fill_undef() {
+  %p = alloca i16
+  call void @llvm.memset.p0.i64(ptr %p, i8 undef, i64 2, i1 false)
+  %x = load i8, ptr %p
+  %r = and i8 %x, 1
+  ret i8 %r
+}
+
+; check: @fill_with => @store_twice -> proved
+; check: @store_twice => @fill_with -> proved
+define void @fill_with(ptr %p, i8 noundef %x) {
+  call void @llvm.memset.p0.i64(ptr %p, i8 %x, i64 2, i1 false)
+  ret void
+}
+
+define void @store_twice(ptr %p, i8 noundef %x) {
+  store i8 %x, ptr %p
+  %q = getelementptr i8, ptr %p, i64 1
+  store i8 %x, ptr %q
+  ret void
+}
+
+; LangRef, "'llvm.load.relative' Intrinsic".
+@table = constant [3 x i32] [i32 0, i32 8, i32 42], align 4
+
+; run: @relative(4) -> {42}
+define i32 @relative(i32 %offset) {
+  %p = call ptr @llvm.load.relative.i32(ptr @table, i32 %offset)
+  %r = load i32, ptr %p
+  ret i32 %r
+}
+
+; LangRef, "'llvm.objectsize' Intrinsic": any bound on the bytes that are left.
+; run: @at_least(1) -> {0, 1, 2, 3}
+; run: @at_least(4) -> {0}
+define i64 @at_least(i64 %offset) {
+  %p = alloca i32
+  %q = getelementptr i8, ptr %p, i64 %offset
+  %r = call i64 @llvm.objectsize.i64.p0(ptr %q, i1 true, i1 true, i1 false)
+  ret i64 %r
+}
+
+; check: @at_most => @eight -> proved
+; check: @at_most => @seven -> fails
+define i64 @at_most() {
+  %p = getelementptr i8, ptr @table, i64 4
+  %r = call i64 @llvm.objectsize.i64.p0(ptr %p, i1 false, i1 true, i1 false)
+  ret i64 %r
+}
+
+define i64 @eight() {
+  ret i64 8
+}
+
+define i64 @seven() {
+  ret i64 7
+}
+
+; check: @at_least_of_global => @eight -> proved
+define i64 @at_least_of_global() {
+  %p = getelementptr i8, ptr @table, i64 4
+  %r = call i64 @llvm.objectsize.i64.p0(ptr %p, i1 true, i1 true, i1 false)
+  ret i64 %r
+}

@@ -58,3 +58,33 @@ define void @dereferenceable(ptr %x) {
   %q = load ptr, ptr %p, !dereferenceable !{i64 1}
   ret void
 }
+
+; run: @or_null(null) -> {void}
+; run: @or_null(@byte) -> {ub}
+define void @or_null(ptr %x) {
+  %p = alloca ptr
+  store ptr %x, ptr %p
+  %q = load ptr, ptr %p, !dereferenceable_or_null !{i64 2}
+  ret void
+}
+
+; The mask holds both infinities.
+; run: @nofpclass(1) -> {1}
+; run: @nofpclass(inf) -> {poison}
+define float @nofpclass(float %x) {
+  %p = alloca float
+  store float %x, ptr %p
+  %r = load float, ptr %p, !nofpclass !{i32 516}
+  ret float %r
+}
+
+; LangRef, "'invariant.group' Metadata". It is not modelled, so what it may explain is not refuted.
+; check: @grouped => @zero -> inconclusive
+define i8 @grouped() {
+  %r = load i8, ptr @byte, !invariant.group !{}
+  ret i8 %r
+}
+
+define i8 @zero() {
+  ret i8 0
+}

@@ -108,3 +108,53 @@ define i1 @weak() {
   %r = extractvalue { i32, i1 } %pair, 1
   ret i1 %r
 }
+
+; No object is larger than half the address space.
+; run: @huge(0x4000000000000000) -> {ub}
+; run: @huge(0x2000000000000000) -> {ub}
+; run: @huge(0x6000000000000000) -> {ub}
+define void @huge(i64 %count) {
+  %p = alloca i32, i64 %count
+  ret void
+}
+
+; LangRef, "Function Attributes": `null_pointer_is_valid`.
+; check: @load_null => @zero -> proved
+; check: @load_valid_null => @zero -> fails
+; check: @load_valid_null => @trap [null_access=trap] -> fails
+define i8 @load_null() {
+  %r = load i8, ptr null
+  ret i8 %r
+}
+
+define i8 @load_valid_null() null_pointer_is_valid {
+  %r = load i8, ptr null
+  ret i8 %r
+}
+
+define i8 @zero() {
+  ret i8 0
+}
+
+define i8 @trap() {
+  call void @llvm.trap()
+  unreachable
+}
+
+; One place, by two pointers that were passed under different claims.
+; check: @store_either => @store_directly -> proved
+define void @store_either(ptr noundef %p, i1 noundef %c) {
+  call void @store_one_of(ptr %p, ptr %p, i1 %c)
+  ret void
+}
+
+define void @store_one_of(ptr captures(none) %p, ptr %q, i1 %c) {
+  %place = select i1 %c, ptr %p, ptr %q
+  store i8 1, ptr %place
+  ret void
+}
+
+define void @store_directly(ptr noundef %p, i1 noundef %c) {
+  store i8 1, ptr %p
+  ret void
+}

@@ -87,3 +87,17 @@ define void @only_read(ptr %p) {
   %x = load i8, ptr %p
   ret void
 }
+
+; A pointer in memory may point anywhere too.
+; check: @reload_indirect => @forward_indirect -> fails
+define i32 @reload_indirect(ptr %slot) {
+  %q = load ptr, ptr %slot
+  %r = call i32 @reload_global(ptr %q)
+  ret i32 %r
+}
+
+define i32 @forward_indirect(ptr %slot) {
+  %q = load ptr, ptr %slot
+  %r = call i32 @forward_global(ptr %q)
+  ret i32 %r
+}
