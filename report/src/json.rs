@@ -84,6 +84,9 @@ impl RunReport<'_> {
         let behaviours: Value = self.set.behaviours.iter().map(with_stack).collect();
         let mut object =
             json!({"function": self.function, "complete": self.set.complete, "behaviours": behaviours});
+        if let Some(limit) = self.set.limit {
+            object["limit"] = limit.into();
+        }
         if let Some(count) = &self.set.count {
             object["count"] = count.as_str().into();
         }

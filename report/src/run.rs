@@ -15,7 +15,7 @@ pub struct RunReport<'a> {
 impl RunReport<'_> {
     /// The lines that every behaviour prints, as they are; then the set; then where each UB arises.
     pub fn text(&self, style: Style) -> String {
-        let BehaviourSet { behaviours, complete, count } = self.set;
+        let BehaviourSet { behaviours, complete, limit, count } = self.set;
         let printed = shared_lines(behaviours);
         let is_described =
             behaviours.iter().any(|it| it.value.as_ref().is_some_and(|value| value.contains("any ")));
@@ -35,6 +35,7 @@ impl RunReport<'_> {
             let rest = Behaviour { output: behaviour.output[printed.len()..].into(), ..behaviour.clone() };
             list += &format!("  {}\n", describe(&rest));
         }
+        list.extend(limit.filter(|_| !behaviours.is_empty()).map(|limit| format!("  = limit: {limit}\n")));
         let mut errors: Vec<_> =
             behaviours.iter().filter_map(|it| Some(self.diagnostic(it)?.render(style))).collect();
         errors.dedup();

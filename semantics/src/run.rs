@@ -54,15 +54,22 @@ fn behaviours(
                 ..Budget::within(options.timeout.mul_f64(0.25))
             };
             let mut set = outcome.behaviours(&program, Side::Source, LISTED, &budget);
-            set.complete &=
-                !scene.scalable && !outcome.record.approximates && outcome.record.doubt.is_false();
+            let limits = [
+                (!set.complete, "the budget ran out"),
+                (scene.scalable, "`vscale` was 1"),
+                (outcome.record.approximates, "a float operation may be rewritten or approximated"),
+                (!outcome.record.doubt.is_false(), outcome.record.why_doubt),
+            ];
+            set.limit = limits.into_iter().find_map(|(applies, why)| applies.then_some(why));
+            set.complete = set.limit.is_none();
             Ok((set, outcome.memory.choices.any_closed(), outcome.steps))
         })
     };
     let (mut set, closed_any, steps) = attempt(Policy::Lucky, 1.0)?;
     if set.behaviours.is_empty() && Moment::now() - started < options.timeout {
-        // The choices were too many to follow, so one way through them is all that can be shown.
         set = attempt(Policy::Usual, 1.0)?.0;
+        set.limit =
+            Some("it depends on addresses or other choices, and only one way through them was followed");
     } else if !closed_any || is_lucky {
         return Ok(set);
     } else if let Some((open, ..)) =
@@ -71,5 +78,11 @@ fn behaviours(
         return Ok(open);
     }
     set.behaviours.sort_by_key(|behaviour| behaviour.end == End::Ub);
-    Ok(BehaviourSet { complete: false, ..set })
+    Ok(BehaviourSet {
+        complete: false,
+        limit: set.limit.or(Some(
+            "allocations were taken to succeed, and other unspecified results to be the usual ones",
+        )),
+        ..set
+    })
 }

@@ -120,8 +120,10 @@ pub struct Behaviour {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct BehaviourSet {
     pub behaviours: Vec<Behaviour>,
-    /// False where a budget cut the search short.
+    /// False where there may be others.
     pub complete: bool,
+    /// Why there may be, if that is known.
+    pub limit: Option<&'static str>,
     /// How many behaviours there are, in decimal, where they are too many to list and the number is known.
     pub count: Option<String>,
 }

@@ -179,9 +179,13 @@ fn a_rust_program_runs_with_its_standard_library() {
 
     compile("-O -g -A warnings -C lto=fat --emit=llvm-ir,link words.rs");
     let output = "{\"be\": 2, \"or\": 1} 0.33\n";
-    assert_eq!(only_behaviour(folder.irref("run words.ll --json").exits(0)), [output, "return", "0"]);
+    // Printing searches for a line's end a word at a time, which depends on an address.
     assert_eq!(
-        only_behaviour(folder.irref("run words.ll --json -- panic").exits(0)),
+        only_behaviour(folder.irref("run words.ll --json").exits(3).says("depends on addresses")),
+        [output, "return", "0"]
+    );
+    assert_eq!(
+        only_behaviour(folder.irref("run words.ll --json -- panic").exits(3)),
         [output, "return", "101"]
     );
     folder.irref("run words.ll -- dangle").exits(1).says("not alive").says("main at words.rs:10");

@@ -178,7 +178,7 @@ impl<'a> Outcome<'a> {
         behaviours.dedup_by(|a, b| {
             (&a.output, a.end, &a.events, &a.value) == (&b.output, b.end, &b.events, &b.value)
         });
-        BehaviourSet { behaviours, complete, count }
+        BehaviourSet { behaviours, complete, limit: None, count }
     }
 
     /// How many bits the result has, if each is a choice of its own.
