@@ -82,6 +82,7 @@ pub(super) const FORMS: &[Form] = &[
     form(Any, F::BRANCHES, 3, control::web),
     form(Any, F::BRANCHES, 2, control::guard),
     form(Any, F::LOOPS, 14, loops::repeat),
+    form(Any, F::LOOPS.union(F::MEMORY), 7, loops::through_memory),
     form(Float, F::FLOATS, 30, floats::arithmetic),
     form(Float, F::FLOATS, 16, floats::sign),
     form(Float, F::FLOATS, 6, floats::resize),

@@ -1,6 +1,6 @@
 //! Loops, nearly all of which end within a few dozen iterations.
 
-use super::{Builder, Features};
+use super::{Builder, Features, memory};
 use crate::edit::{integer, width};
 use irref_ir::BinaryOp::*;
 use irref_ir::IntPredicate::{self, *};
@@ -85,6 +85,27 @@ fn counter(b: &mut Builder, may_be_empty: bool) -> Counter {
 
 /// A loop that folds its counter and other values into one of type `ty`.
 pub fn repeat(b: &mut Builder, ty: &Type) -> Option<Operand> {
+    repeat_with(b, ty, |b, index| if b.dice.chance(60) { b.around(index, ty) } else { b.derived(ty) })
+}
+
+/// A loop that reads one fixed place and writes another, which may be the same or overlap it.
+pub fn through_memory(b: &mut Builder, ty: &Type) -> Option<Operand> {
+    let stored = if b.dice.chance(50) { ty.clone() } else { b.scalar_type() };
+    let (from, to) = (b.place(ty)?, b.place(&stored)?);
+    repeat_with(b, ty, |b, index| {
+        let loaded = memory::load_from(b, from, ty);
+        let value = if b.dice.chance(50) { b.around(&loaded, &stored) } else { b.around(index, &stored) };
+        memory::store_to(b, to, value);
+        loaded
+    })
+}
+
+/// `term` writes what each iteration adds, given the counter.
+fn repeat_with(
+    b: &mut Builder,
+    ty: &Type,
+    term: impl FnOnce(&mut Builder, &Operand) -> Operand,
+) -> Option<Operand> {
     b.may_branch().filter(|()| b.counters.len() < 2)?;
     let tests_first = b.dice.chance(35);
     let counter = counter(b, tests_first);
@@ -124,7 +145,7 @@ pub fn repeat(b: &mut Builder, ty: &Type) -> Option<Operand> {
         let value = b.leaf(ty);
         leave_unless(b, condition, value, rest);
     }
-    let term = if b.dice.chance(60) { b.around(index, ty) } else { b.derived(ty) };
+    let term = term(b, index);
     let mut nexts =
         vec![if b.dice.chance(80) { b.combine(total.clone(), term.clone()) } else { b.around(total, ty) }];
     // A second recurrence trails the first, or the term.
