@@ -43,7 +43,9 @@ impl Cause {
             Mismatch::Abi => "broken calling convention",
         };
         if found.mismatch == Mismatch::Abi {
-            return Cause::new(culprit, &format!("{symptom}: {}", without_particulars(&found.message)));
+            let words =
+                found.message.split(' ').filter(|word| !word.starts_with("0x") && !word.contains('@'));
+            return Cause::new(culprit, &format!("{symptom}: {}", words.collect::<Vec<_>>().join(" ")));
         }
         let rewritten = target.map(|target| families(shape::rewritten(ops(source), ops(target))));
         let families = rewritten.filter(|it| !it.is_empty()).unwrap_or_else(|| families(ops(source)));
@@ -74,7 +76,11 @@ impl Cause {
         // Whichever user of a broken value the verifier meets first says nothing about the cause.
         let line = line.split_inclusive("output is invalid").next().unwrap_or(line);
         let line = line.split_inclusive(irref_llvm::HANG).next().unwrap_or(line);
-        Cause::new(culprit, &without_particulars(line))
+        let is_flag = |word: &str| irref_ir::Flags::KEYWORDS.iter().any(|flag| flag.1 == word);
+        let varies =
+            |word: &str| word.contains(|c: char| c.is_ascii_digit() || "%@,=".contains(c)) || is_flag(word);
+        let words: Vec<&str> = line.split_whitespace().filter(|word| !varies(word)).take(16).collect();
+        Cause::new(culprit, &words.join(" "))
     }
 
     /// Whether `module` has every kind of instruction that this cause needs.
@@ -89,15 +95,6 @@ impl fmt::Display for Cause {
         write!(f, "{}: {}", self.culprit, self.symptom)?;
         if self.instructions.is_empty() { Ok(()) } else { write!(f, " ({})", self.instructions.join(", ")) }
     }
-}
-
-/// The start of a message, without its names, numbers and flags.
-fn without_particulars(line: &str) -> String {
-    let is_flag = |word: &str| irref_ir::Flags::KEYWORDS.iter().any(|flag| flag.1 == word);
-    let varies =
-        |word: &str| word.contains(|c: char| c.is_ascii_digit() || "%@,=".contains(c)) || is_flag(word);
-    let words: Vec<&str> = line.split_whitespace().filter(|word| !varies(word)).take(16).collect();
-    words.join(" ")
 }
 
 fn expressions(op: &Op) -> impl Iterator<Item = &Op> {

@@ -6,8 +6,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("{}: {source}", path.display())]
-    Io { path: PathBuf, source: std::io::Error },
+    #[error("{}: {reason}", path.display())]
+    Io { path: PathBuf, reason: std::io::Error },
     #[error("cannot use {}: {reason}", path.display())]
     Malformed { path: PathBuf, reason: String },
     #[error("{} holds no campaign: it has no `runs`, `findings` or `crashes` folder", .0.display())]

@@ -23,7 +23,7 @@ pub fn digest(text: &[u8]) -> String {
 }
 
 pub fn at(path: &Path) -> impl Fn(io::Error) -> Error {
-    move |source| Error::Io { path: path.into(), source }
+    move |reason| Error::Io { path: path.into(), reason }
 }
 
 pub fn read_text(path: &Path) -> Result<String> {

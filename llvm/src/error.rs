@@ -30,7 +30,14 @@ pub enum Error {
     #[error("the compiler's output is invalid: {0}")]
     InvalidOutput(String),
     #[error("cannot run the compiler: {0}")]
-    Io(#[from] std::io::Error),
+    Io(std::io::Error),
+}
+
+/// `#[from]` would also make it the source, and a chain of errors would then say it twice.
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Error {
+        Error::Io(error)
+    }
 }
 
 impl Error {
