@@ -60,8 +60,9 @@ impl Aim {
         let Toolchain { opt_command, llc_command, llvm_options, .. } = &self.toolchain;
         let commands = [opt_command, llc_command].map(|command| command.as_ref().map(ToString::to_string));
         let corpus = self.corpus.as_ref().map(|corpus| &corpus.digest);
+        let memory = if self.options.poison_memory { "" } else { " without poison in memory" };
         format!(
-            "{:?} {:?} {:?}",
+            "{:?} {:?} {:?}{memory}",
             (steps, passes, targets, builtin_backend, cpu, features, level, selector, without.bits(), corpus),
             (dialect, target_dialect, undef_inputs, poison_inputs),
             (commands, llvm_options),

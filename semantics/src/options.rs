@@ -44,6 +44,8 @@ pub struct Options {
     /// Whether an argument without `noundef` may be poison.
     pub poison_inputs: bool,
 
+    /// Whether a byte of the caller's memory, or one that an unknown function writes, may be poison.
+    pub poison_memory: bool,
     pub effort: Effort,
     pub seed: u64,
     /// Gets what the embedded solver leaves open.
@@ -61,6 +63,7 @@ impl Default for Options {
             undef_inputs: true,
             poison_inputs: true,
 
+            poison_memory: true,
             effort: Effort::Full,
             seed: 0,
             solver: None,

@@ -2,7 +2,7 @@
 
 use crate::choice::Policy;
 use crate::machine::{Arguments, Machine, Setup, Watch, execute};
-use crate::memory::{Base, BlockId, Byte, Form, Read, Storage};
+use crate::memory::{BlockId, Byte, Form, Read, Storage};
 use crate::program::{Program, Scene};
 use crate::value::{Kind, Scalar, Value, bits_of};
 use crate::world::{Field, Part, Question, Topic, World};
@@ -65,7 +65,7 @@ impl Machine<'_> {
         let mut globals: Vec<_> = self
             .globals
             .iter()
-            .filter_map(|(&name, &pointer)| Some((name, self.block_of(pointer)?)))
+            .filter_map(|(&name, &pointer)| Some((name, self.memory.block_of(pointer)?)))
             .collect();
         globals.sort_unstable();
         let variables = globals
@@ -86,15 +86,8 @@ impl Machine<'_> {
         self.record.snapshots.push(Snapshot { function: function.name().clone(), arguments, blocks });
     }
 
-    fn block_of(&self, pointer: Scalar) -> Option<BlockId> {
-        match self.memory.handle(pointer.provenance.handle.to_u64()? as u32).base {
-            Base::Own(block) => Some(block),
-            _ => None,
-        }
-    }
-
     fn datum(&self, scalar: Scalar, reached: &mut Vec<BlockId>) -> Datum {
-        let Some(block) = self.block_of(scalar) else {
+        let Some(block) = self.memory.block_of(scalar) else {
             return Datum::Number(scalar.width(), bits_of(scalar.bits).unwrap_or(0.into()));
         };
         reached.extend((!reached.contains(&block)).then_some(block));
@@ -113,7 +106,7 @@ impl Machine<'_> {
             {
                 data.extend(match byte {
                     Byte::Piece(piece)
-                        if piece.form == Form::Pointer && self.block_of(piece.of).is_some() =>
+                        if piece.form == Form::Pointer && self.memory.block_of(piece.of).is_some() =>
                     {
                         (piece.index == 0).then(|| (offset, self.datum(piece.of, reached)))
                     }

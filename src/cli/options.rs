@@ -61,6 +61,9 @@ pub struct SemanticsArgs {
     /// No argument is poison
     #[arg(long)]
     pub no_poison_inputs: bool,
+    /// No byte that the caller or an unknown function left in memory is poison
+    #[arg(long)]
+    pub no_poison_memory: bool,
     /// The budget for each function [default: 10]
     #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "Budget")]
     pub timeout: Option<Duration>,
@@ -77,6 +80,7 @@ impl SemanticsArgs {
             target_dialect: self.target_dialect.as_deref().map(dialect_named).transpose()?,
             undef_inputs: !self.no_undef_inputs,
             poison_inputs: !self.no_poison_inputs,
+            poison_memory: !self.no_poison_memory,
             timeout: self.timeout.unwrap_or(default.timeout),
             solver: self.solver.as_deref().map(SolverCommand::new).transpose()?.map(|it| Arc::new(it) as _),
             ..default

@@ -192,3 +192,10 @@ fn a_block_counts_as_reached_only_where_the_source_is_defined() {
     let rows = folder.irref("check f.ll --timeout 1 --json").exits(0).json();
     assert_eq!(rows[0]["coverage"]["blocks"]["source"], serde_json::json!([4, 5]));
 }
+
+#[test]
+fn a_dropped_store_of_undef_fails_only_over_poison() {
+    let folder = rewrite("void @(ptr %p)", "store i8 undef, ptr %p; ret void", "ret void");
+    folder.irref("check f.ll").exits(1).says("leaves poison").says("where the source leaves undef");
+    folder.irref("check f.ll --no-poison-memory").exits(0).says("proved");
+}

@@ -166,7 +166,7 @@ fn allocator(name: &str) -> Option<Routine> {
         },
         "aligned_alloc" => |call, log| {
             let [align, size] = call.words();
-            allocate(call, log, [size, align], &[], GARBAGE)
+            if align.is_power_of_two() { allocate(call, log, [size, align], &[], GARBAGE) } else { Ok(0) }
         },
         "__rust_alloc" | "_ZnwmSt11align_val_t" | "_ZnamSt11align_val_t" => |call, log| {
             let layout = call.words();

@@ -13,7 +13,7 @@ mod trail;
 
 pub(crate) use call::{Args, Invocation};
 pub(crate) use entry::{Arguments, execute};
-pub(crate) use outcome::{Answered, Cut, Event, Outcome, Sight, Stop, Traced, Verb};
+pub(crate) use outcome::{Answered, Cut, Event, Outcome, Shown, Sight, Stop, Traced, Verb};
 pub(crate) use trail::{Comparison, Relation, Trail};
 
 use crate::choice::{Choices, Policy};

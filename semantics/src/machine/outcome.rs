@@ -111,6 +111,30 @@ pub(crate) struct Answered {
     pub reaches_own: bool,
 }
 
+/// Memory that an unknown callee was given, and for which a compiler may give it other memory: the original of a
+/// copy that it only reads, or the destination of a temporary that it fills.
+#[derive(Clone, Debug)]
+pub(crate) struct Shown {
+    /// The callee, and the position of the argument.
+    pub to: (Option<Name>, usize),
+    /// How many events came before.
+    pub time: Term,
+    /// The size of the allocation, if it is the program's own.
+    pub own: Option<Term>,
+    pub is_only_read: bool,
+    pub is_blank: bool,
+    pub is_constant: bool,
+}
+
+impl Shown {
+    pub fn may_be_replaced_by(&self, other: &Shown) -> bool {
+        let is_copy = self.is_only_read && other.is_only_read && self.own.is_some() != other.own.is_some();
+        let is_filled =
+            self.is_blank && self.time == other.time && !other.is_constant && self.own != other.own;
+        self.to == other.to && (is_copy || is_filled)
+    }
+}
+
 /// What a run writes down as it goes.
 #[derive(Debug)]
 pub(crate) struct Record {
@@ -134,9 +158,7 @@ pub(crate) struct Record {
     pub unmodelled: Vec<Name>,
     /// What each unknown call returned, in a concrete world.
     pub answers: Vec<Answered>,
-    /// The callees that were shown memory only to read it, each with the argument and whether that memory
-    /// is the program's own. A compiler may show such a callee the original in place of a copy.
-    pub shown: Vec<(Option<Name>, usize, bool)>,
+    pub shown: Vec<Shown>,
     pub writes: Vec<(Region, Span, Site)>,
     /// The `ret`s of the function under study, each with its guard.
     pub returns: Vec<(Term, Site)>,

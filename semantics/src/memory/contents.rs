@@ -81,6 +81,11 @@ impl Contents {
         self.layers.is_empty() && self.cells.is_plain()
     }
 
+    /// Whether nothing has been written.
+    pub fn is_blank(&self) -> bool {
+        self.layers.is_empty() && self.cells.is_empty()
+    }
+
     pub(super) fn push(&mut self, layer: Layer) {
         if !self.cells.is_empty() {
             self.layers.push(Rc::new(Layer::Cells(std::mem::take(&mut self.cells))));

@@ -239,6 +239,14 @@ impl<'a> Memory<'a> {
         self.constants.insert(id.into(), block);
     }
 
+    /// The program's own block that a pointer is known to be based on.
+    pub fn block_of(&self, pointer: Scalar) -> Option<BlockId> {
+        match self.handle(pointer.provenance.handle.to_u64()? as u32).base {
+            Base::Own(block) => Some(block),
+            _ => None,
+        }
+    }
+
     /// A pointer to the start of a block.
     pub fn pointer(&self, block: BlockId) -> Scalar {
         Scalar {

@@ -51,6 +51,8 @@ pub(crate) struct Scene<'m> {
     pub is_closed: bool,
     /// Whether a variable is private to each side, so that only a first call is covered.
     pub first_call_only: bool,
+    /// Whether the world puts no poison in memory.
+    pub is_clean: bool,
     pub pointer_bits: u32,
     pub big_endian: bool,
     pub scalable: bool,

@@ -1,6 +1,6 @@
 //! The ways in which one outcome may fail to allow another, each as a term.
 
-use crate::machine::{Event, Outcome, Sight, Verb};
+use crate::machine::{Event, Outcome, Sight};
 use crate::memory::{Base, Byte, Contents, Form, Read, Region, Span, View, whole};
 use crate::value::{Kind, Provenance, Scalar};
 use crate::{Dialect, End, Mismatch, Setting};
@@ -149,14 +149,8 @@ impl<'o, 'a> Comparer<'o, 'a> {
         let (detail, kinds) = (Detail::Events(Some(i), Some(j)), |event: &Event| {
             event.operands.iter().map(|it| it.1).collect::<Vec<_>>()
         });
-        let same_kinds = match a.verb {
-            // Only the bits of a volatile access are seen.
-            Verb::VolatileStore => {
-                kinds(a).into_iter().map(Kind::width).eq(kinds(b).into_iter().map(Kind::width))
-            }
-            _ => kinds(a) == kinds(b),
-        };
-        if a.verb != b.verb || !same_kinds {
+
+        if a.verb != b.verb || kinds(a) != kinds(b) {
             return self.add(Mismatch::Events, when, detail);
         }
         let sights = a.sight.as_deref().zip(b.sight.as_deref());

@@ -89,7 +89,8 @@ fn with_case(
     }
     let source = Program::new(source, None);
     let target = Program::new(target, Some(&source));
-    let scene = Scene::open(&source, Some(&target));
+    let mut scene = Scene::open(&source, Some(&target));
+    scene.is_clean = !options.poison_memory;
     if (source.pointer_bits(), source.layout.big_endian) != (target.pointer_bits(), target.layout.big_endian)
     {
         return Verdict::Inconclusive("the two modules have different data layouts".into());

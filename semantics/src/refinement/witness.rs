@@ -2,7 +2,7 @@
 
 use super::Case;
 use crate::choice::Policy;
-use crate::machine::{Outcome, Setup, Watch};
+use crate::machine::{Outcome, Setup, Shown, Watch};
 use crate::report::Witness;
 use crate::world::World;
 use crate::{Counterexample, Effort, Inputs, Mismatch, Side, Unsupported};
@@ -77,9 +77,7 @@ impl Case<'_> {
             }
         };
         let witness = Witness::new(self.programs, [source, target], &question, model);
-        let is_shown_otherwise = |(callee, index, is_own): &(_, _, bool)| {
-            t.shown.iter().any(|it| (&it.0, it.1) == (callee, *index) && it.2 != *is_own)
-        };
+        let is_shown_otherwise = |ours: &Shown| t.shown.iter().any(|theirs| ours.may_be_replaced_by(theirs));
         let unmodelled = s.unmodelled.first().or(t.unmodelled.first());
         match unmodelled.filter(|_| s.unmodelled != t.unmodelled || witness.mismatch() == Mismatch::Events) {
             Some(callee) => {
@@ -94,7 +92,10 @@ impl Case<'_> {
                 ));
             }
             None if s.shown.iter().any(is_shown_otherwise) => {
-                return Judgement::Suspect("a callee is shown a copy of some memory on one side only".into());
+                return Judgement::Suspect(
+                    "a callee is given a temporary on one side, and other memory in its place on the other"
+                        .into(),
+                );
             }
             None => {}
         }

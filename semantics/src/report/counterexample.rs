@@ -131,7 +131,11 @@ impl<'w, 'a> Witness<'w, 'a> {
                         .find(wrote)
                         .map(|it| reading.note(it.2, format!("the last write to {place}")))
                 };
-                let theirs = if ours == theirs { "another provenance or less undef".into() } else { theirs };
+                let theirs = match values[0].0 {
+                    it if it.bits.has_undef() && it.poison.is_false() && ours == "poison" => "undef".into(),
+                    _ if ours == theirs => "another provenance or less undef".into(),
+                    _ => theirs,
+                };
                 (
                     format!("the target leaves {ours} at {place}{moment} where the source leaves {theirs}"),
                     [target, source].into_iter().filter_map(last_write).collect(),

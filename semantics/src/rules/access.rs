@@ -144,7 +144,10 @@ impl<'a> Machine<'a> {
     /// The world may have changed its own memory since it was last read.
     fn volatile_load(&mut self, pointer: Scalar, shape: &Shape, value: Value) -> Step<Value> {
         let key = self.thread.events.zext(64);
-        self.volatile(Verb::VolatileLoad, pointer, [(number(shape.size).into(), Kind::Int(64))].into_iter())?;
+        // A volatile access cannot change from integer to floating-point.
+        let is_float = Term::bool(shape.kinds().any(|kind| matches!(kind, Kind::Float(_))));
+        let operands = [(number(shape.size).into(), Kind::Int(64)), (is_float.into(), Kind::Int(1))];
+        self.volatile(Verb::VolatileLoad, pointer, operands.into_iter())?;
         let in_world = self
             .memory
             .by_cases(pointer.provenance.handle, |it| Term::bool(self.memory.handle(it).base == Base::World));

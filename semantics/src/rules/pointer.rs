@@ -279,13 +279,7 @@ impl<'a> Machine<'a> {
             [target] => Some((target.region, self.memory.extent(&target))),
             _ => None,
         };
-        let is_own = |pointer: &Scalar| {
-            pointer
-                .provenance
-                .handle
-                .to_u64()
-                .is_some_and(|it| matches!(self.memory.handle(it as u32).base, Base::Own(_)))
-        };
+        let is_own = |pointer: &Scalar| self.memory.block_of(*pointer).is_some();
         if (is_own(&a) || is_own(&b))
             && let (Some((first, x)), Some((second, y))) = (place(&a), place(&b))
         {

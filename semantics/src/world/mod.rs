@@ -198,7 +198,10 @@ impl<'a> World<'a> {
             let id = if ids { self.id(topic(Part::Id), keys) } else { Term::zero(Provenance::BITS) };
             Scalar {
                 bits: self.ask(topic(Part::Bits), keys, 8, Hint::Int),
-                poison: self.ask_or(topic(Part::Poison), keys, 1, Hint::Flag, |_, _| Term::FALSE),
+                poison: match self.scene.is_clean {
+                    true => Term::FALSE,
+                    false => self.ask_or(topic(Part::Poison), keys, 1, Hint::Flag, |_, _| Term::FALSE),
+                },
                 provenance: Provenance::outside(id),
             }
         };

@@ -58,7 +58,7 @@ impl<'a> Machine<'a> {
             self.toolchain.llvm()?;
         }
         let backend = self.backend.backend(&self.toolchain, self.target, options.dialect)?;
-        let mut module = subject.module.extract(subject.function.name());
+        let mut module = subject.module.clone();
         module.functions.push(caller(subject.function, arguments));
         let outcomes = CHECKER.with_borrow_mut(|checker| {
             checker.inputs = Some(CALLS);

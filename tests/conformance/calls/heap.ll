@@ -195,3 +195,10 @@ define void @inspect_only(ptr noundef %p) {
   call void @inspect(ptr %p)
   ret void
 }
+
+; run: @oddly_aligned_is_null() -> {true}
+define i1 @oddly_aligned_is_null() {
+  %p = call ptr @aligned_alloc(i64 3, i64 3)
+  %r = icmp eq ptr %p, null
+  ret i1 %r
+}

@@ -174,3 +174,25 @@ define i32 @fold_either(i1 noundef %local, i1 noundef %device) {
   %x = call i32 @read_either(i1 %local, i1 %device)
   ret i32 7
 }
+
+; check: @stores_an_integer => @stores_a_float -> fails
+define void @stores_an_integer(ptr %p) {
+  store volatile i32 0, ptr %p
+  ret void
+}
+
+define void @stores_a_float(ptr %p) {
+  store volatile float 0.0, ptr %p
+  ret void
+}
+
+; check: @loads_an_integer => @loads_a_float -> fails
+define void @loads_an_integer(ptr %p) {
+  load volatile i32, ptr %p
+  ret void
+}
+
+define void @loads_a_float(ptr %p) {
+  load volatile float, ptr %p
+  ret void
+}

@@ -105,6 +105,9 @@ impl Machine<'_> {
         }
         let stated = allocator.align.map(|index| argument(index).bits.to_u64());
         self.doubt(Term::bool(stated == Some(None)), "the alignment of an allocation is not known");
+        // LangRef, "Parameter Attributes": `allocalign`.
+        fails |=
+            Term::bool(stated.flatten().is_some_and(|it| !it.is_power_of_two()) && !allocator.never_null);
         let align = stated.flatten().filter(|it| it.is_power_of_two()).unwrap_or(1).max(USUAL_ALIGNMENT);
         let old = allocator.old.map(|index| self.freeable(argument(index), !fails)).transpose()?;
         let initial = Initial::Uniform(if allocator.zeroes { Byte::Data(0) } else { self.uninitialized() });

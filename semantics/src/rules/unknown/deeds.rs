@@ -1,6 +1,7 @@
 //! What an unknown function does to memory, and the claims that this may break.
 
 use super::{Callee, Handed, Known, through_arguments};
+use crate::Setting;
 use crate::machine::{Machine, Step};
 use crate::memory::{Region, Storage, Touch, View};
 use crate::program::ParamClaims;
@@ -12,7 +13,7 @@ use std::rc::Rc;
 
 impl<'a> Machine<'a> {
     pub(super) fn hand_over(
-        &self,
+        &mut self,
         callee: &Callee,
         params: &[(Scalar, ParamClaims<'static>)],
     ) -> Vec<Handed> {
@@ -43,7 +44,13 @@ impl<'a> Machine<'a> {
                 !declared.captures.is_empty() && callee.is_event,
                 leeway.captures.contains(declared.captures),
             );
-            for target in self.memory.targets(&pointer, self.size(0), 1, Term::TRUE) {
+            let targets = match self.rules.provenance {
+                Setting::None => {
+                    self.memory.resolve(&pointer, self.size(0), 1, Term::TRUE, self.null_is_valid())
+                }
+                _ => self.memory.targets(&pointer, self.size(0), 1, Term::TRUE),
+            };
+            for target in targets {
                 let (whole, extent) = (self.memory.around(&target), self.memory.extent(&target));
                 let is_bare =
                     Term::bool(self.memory.handle(target.handle).base == crate::memory::Base::World)

@@ -9,8 +9,8 @@ mod identity;
 mod result;
 
 use super::Activation;
-use crate::machine::{Answered, Invocation, Machine, Sight, Step, Verb};
-use crate::memory::{Base, BlockId, Region, Target};
+use crate::machine::{Answered, Invocation, Machine, Shown, Sight, Step, Verb};
+use crate::memory::{BlockId, Region, Storage, Target};
 use crate::program::{Claims, ParamClaims};
 use crate::value::{Kind, Scalar, Value};
 use crate::world::{Deed, number};
@@ -152,16 +152,22 @@ impl<'a> Machine<'a> {
             )?;
         }
         let param = ParamClaims::NONE.and(attributes);
-        if self.world.is_concrete()
-            && claimed.captures.is_empty()
-            && !(claimed.access & declared.argument).contains(ModRef::WRITE)
-        {
-            let is_own = pointer
-                .provenance
-                .handle
-                .to_u64()
-                .is_some_and(|it| matches!(self.memory.handle(it as u32).base, Base::Own(_)));
-            self.record.shown.push((call.call.callee_name().cloned(), index, is_own));
+        if self.world.is_concrete() {
+            let block = self.memory.block_of(pointer).map(|block| self.memory.block(block));
+            self.record.shown.push(Shown {
+                to: (call.call.callee_name().cloned(), index),
+                time: self.thread.events,
+                own: block.map(|block| block.size),
+                is_constant: self
+                    .memory
+                    .targets(&pointer, self.size(0), 1, Term::TRUE)
+                    .iter()
+                    .all(|it| self.memory.is_constant(it).is_true()),
+                is_only_read: claimed.captures.is_empty()
+                    && !(claimed.access & declared.argument).contains(ModRef::WRITE),
+                is_blank: block
+                    .is_some_and(|block| block.storage == Storage::Stack && block.contents.is_blank()),
+            });
         }
         Ok(match lists.into_iter().flatten().any(|it| matches!(it, Attribute::ByVal(_))) {
             true => ParamClaims {
