@@ -16,6 +16,7 @@ mod provenance;
 mod read;
 mod reclaim;
 mod shadow;
+mod targets;
 mod write;
 
 pub(crate) use byte::{Byte, Bytes, Form, whole};

@@ -13,7 +13,7 @@ use irref_terms::{Answer, Budget, Term, scope, solve, solve_query};
 /// The instructions that a test may run at first, and when it is given a second chance.
 const SHORT: i64 = 4000;
 const LONG: i64 = 500_000;
-/// The same for a call that a driver made. Nothing is invented for it.
+/// The same for a call that a driver made.
 const RECORDED: i64 = 20 * LONG;
 
 pub(super) struct Tester<'c, 'a> {
@@ -92,7 +92,7 @@ impl<'c, 'a> Tester<'c, 'a> {
                 let varied =
                     varies.then(|| self.seeds.vary(&self.case.programs, self.case.scene, &mut self.rng));
                 let (inputs, steps) = varied.flatten().unwrap_or_default();
-                self.try_inputs(inputs, self.fuel.max((steps as i64 + SHORT).min(LONG)))?;
+                self.invent(inputs, self.fuel.max((steps as i64 + SHORT).min(LONG)))?;
             }
         }
         Ok(())
@@ -104,7 +104,7 @@ impl<'c, 'a> Tester<'c, 'a> {
         let recorded =
             case.options.recording.iter().flat_map(|it| it.inputs(case.programs[0].entry(), case.scene));
         for inputs in recorded.take_while(|_| !case.deadline(0.95).is_past()) {
-            self.try_inputs(inputs, RECORDED)?;
+            self.try_inputs(inputs, None, RECORDED)?;
         }
         let is_covered = || case.programs.iter().all(|program| program.is_covered());
         if case.is_campaign() {
@@ -131,7 +131,7 @@ impl<'c, 'a> Tester<'c, 'a> {
             if asks_solver && !self.is_over() && (!is_covered() || self.defined == 0) && self.closed.is_none()
             {
                 for inputs in case.within(0.15, || scope(|| self.solve_for_blocks())) {
-                    self.try_inputs(inputs, self.fuel)?;
+                    self.invent(inputs, self.fuel)?;
                 }
             }
         }
@@ -182,8 +182,13 @@ impl<'c, 'a> Tester<'c, 'a> {
         found
     }
 
-    fn try_inputs(&mut self, mut inputs: Inputs, mut fuel: i64) -> Decided {
-        let mut inventor = (fuel != RECORDED).then(|| Inventor::new(self.rng.u64(..), Room::Anywhere));
+    /// Tries these inputs, with whatever they leave open made up.
+    fn invent(&mut self, inputs: Inputs, fuel: i64) -> Decided {
+        let inventor = Inventor::new(self.rng.u64(..), Room::Anywhere);
+        self.try_inputs(inputs, Some(inventor), fuel)
+    }
+
+    fn try_inputs(&mut self, mut inputs: Inputs, mut inventor: Option<Inventor>, mut fuel: i64) -> Decided {
         self.tried += 1;
         loop {
             let world = World::concrete(self.case.scene, inputs, inventor);

@@ -101,7 +101,10 @@ impl<'w, 'a> Witness<'w, 'a> {
                 result_note("this depends on undef".into()),
             ),
             (Mismatch::Value, _) => (
-                format!("the target {got} where the source {expected}"),
+                match got == expected {
+                    true => format!("the target {got} as the source does, but with other provenance"),
+                    false => format!("the target {got} where the source {expected}"),
+                },
                 result_note(format!("this is {value}")),
             ),
             (Mismatch::Events, Detail::Events(i, j)) => explain_events([source, target], [i, j]),

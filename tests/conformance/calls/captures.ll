@@ -144,3 +144,27 @@ define noalias ptr @same_noalias(ptr %p) {
 define nonnull ptr @same_nonnull(ptr %p) {
   ret ptr %p
 }
+
+define internal ptr @returns_to_read(ptr captures(ret: address, read_provenance) %p) {
+  ret ptr %p
+}
+
+define internal ptr @returns_what_it_got_to_read(ptr captures(ret: address, provenance) %p) {
+  %q = call ptr @returns_to_read(ptr %p)
+  ret ptr %q
+}
+
+; run: @uses_returned(false) -> {5}
+; run: @uses_returned(true) -> {ub}
+define i8 @uses_returned(i1 %writes) {
+  %p = alloca i8
+  store i8 5, ptr %p
+  %q = call ptr @returns_what_it_got_to_read(ptr %p)
+  br i1 %writes, label %write, label %read
+write:
+  store i8 6, ptr %q
+  br label %read
+read:
+  %r = load i8, ptr %q
+  ret i8 %r
+}

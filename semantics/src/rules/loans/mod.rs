@@ -3,11 +3,12 @@
 //! A pointer that is passed under such claims is lent. Its provenance gets a tag, which every pointer based
 //! on it inherits, and each access is held against the loans that are running.
 
+mod captures;
+mod unwritten;
+
 use crate::Setting;
 use crate::machine::{Machine, Step};
-use crate::memory::{
-    Base, BlockId, Byte, Mark, Region, Shadow, Span, Storage, Tagging, Target, Touch, View, overlap,
-};
+use crate::memory::{Base, BlockId, Mark, Region, Shadow, Storage, Tagging, Target, Touch};
 use crate::program::ParamClaims;
 use crate::value::Scalar;
 use irref_ir::{Captures, ModRef};
@@ -15,9 +16,6 @@ use irref_terms::Term;
 use smallvec::SmallVec;
 use std::ops::Range;
 use std::rc::Rc;
-
-/// The most bytes of an `initializes` range that are tracked.
-const LONGEST_RANGE: i64 = 4096;
 
 /// The time of the write that `writable` implies. Every other access has the time 0.
 const ON_ENTRY: u32 = 1;
@@ -239,163 +237,11 @@ impl<'a> Machine<'a> {
         leeway
     }
 
-    /// Whether a read may see a byte that a loan hides.
-    pub(super) fn hides_from(&self, target: &Target) -> bool {
-        self.limits.hides
-            && (0..self.loans.len()).any(|index| {
-                self.loans[index].hides_unwritten() && self.access_through(index, target).is_some()
-            })
-    }
-
-    /// Makes poison the bytes that `writeonly`, `memory(write)` or `initializes` say are not read unwritten.
-    pub(super) fn hide_unwritten(&self, target: &Target, bytes: &mut [Byte]) {
-        for (index, loan) in self.loans.iter().enumerate().filter(|(_, loan)| loan.hides_unwritten()) {
-            let Some(access) = self.access_through(index, target) else { continue };
-            for (byte, i) in bytes.iter_mut().zip(0..) {
-                let place = target.part(i, 1);
-                let from_start = loan.pointer().map_or(place.span.at, |pointer| place.span.at - pointer.bits);
-                let in_range = |&(low, high): &(i64, i64)| {
-                    (from_start - self.size(low as u64)).ult(self.size(high.wrapping_sub(low) as u64))
-                };
-                let write_only = Term::bool(access == ModRef::WRITE) & !self.memory.is_constant(target);
-                let hidden = write_only | Term::any(loan.claims.initializes.iter().map(in_range));
-                *byte = byte.poison_if(hidden & !is_written(loan, &place));
-            }
-        }
-    }
-
-    /// An unknown callee reads memory as it is, and so would see the bytes that a loan hides.
-    pub(super) fn check_unknown_read(&mut self, target: &Target) -> Step {
-        if (0..self.loans.len()).any(|index| self.access_through(index, target) == Some(ModRef::WRITE)) {
-            self.ub_if(
-                target.span.when & !self.memory.is_constant(target),
-                "the callee reads what is claimed only to be written",
-            )?;
-        }
-        self.doubt(self.meets_uninitialized(target), "a callee reads what `initializes` has yet to write");
-        Ok(())
-    }
-
-    /// A volatile or atomic write may not be the first to a byte that `initializes` names.
-    pub(super) fn require_initialized(&mut self, pointer: Scalar, len: Term) -> Step {
-        let targets = self.memory.targets(&pointer, len, 1, self.thread.guard);
-        self.ub_if(
-            Term::any(targets.iter().map(|target| self.meets_uninitialized(target))),
-            "a volatile or atomic write to what `initializes` has yet to write",
-        )
-    }
-
-    fn meets_uninitialized(&self, target: &Target) -> Term {
-        let loans = (0..self.loans.len()).filter(|&index| self.access_through(index, target).is_some());
-        let bytes = loans.flat_map(|index| self.uninitialized_bytes(&self.loans[index]));
-        let near = bytes.filter(|byte| byte.region == target.region);
-        target.span.when & Term::any(near.map(|byte| byte.span.when & overlap(&byte.span, &target.span)))
-    }
-
-    /// The bytes that `initializes` names, each under the condition that it has not been written.
-    fn uninitialized_bytes(&self, loan: &Loan) -> Vec<Target> {
-        let Some(pointer) = loan.pointer() else { return Vec::new() };
-        let offsets =
-            loan.claims.initializes.iter().flat_map(|&(low, high)| (low..high).take(LONGEST_RANGE as usize));
-        let bytes = offsets.map(|offset| self.offset(pointer, self.size(offset as u64)));
-        let places = bytes.flat_map(|byte| self.memory.targets(&byte, self.size(1), 1, self.thread.guard));
-        places.map(|place| place.only(!is_written(loan, &place))).collect()
-    }
-
-    /// The world keeps these parts of a pointer.
-    pub(super) fn capture(&mut self, when: Term, handle: u32, kept: Captures) -> Step {
-        for tag in self.memory.tags(handle).collect::<SmallVec<[_; 2]>>() {
-            let Tagging::Lent(index) = tag else { continue };
-            let loan = &mut self.loans[index as usize];
-            loan.escaped |= when & Term::bool(kept.contains(Captures::READ_PROVENANCE));
-            let allowed = loan.claims.captures;
-            self.ub_if(
-                when & Term::bool(!allowed.contains(kept)),
-                "the callee captures more of a pointer than is claimed",
-            )?;
-        }
-        Ok(())
-    }
-
-    /// The world can see a pointer in memory for now, which is not yet a capture.
-    pub(super) fn show(&mut self, when: Term, handle: u32) {
-        for tag in self.memory.tags(handle) {
-            if let Tagging::Lent(index) = tag {
-                self.loans[index as usize].escaped |= when;
-            }
-        }
-    }
-
-    /// To look at an address captures it only if the behaviour then depends on it, which one run cannot tell.
-    #[inline]
-    pub(super) fn look_at_address(&mut self, pointer: Scalar) {
-        if self.loans.is_empty() {
-            return;
-        }
-        let forbids = |tag| matches!(tag, Tagging::Lent(index) if !self.loans[index as usize].claims.captures.contains(Captures::ADDRESS));
-        let forbidden = self
-            .memory
-            .by_cases(pointer.provenance.handle, |handle| Term::bool(self.memory.tags(handle).any(forbids)));
-        self.doubt(forbidden, "it looks at an address that it claims not to capture");
-    }
-
     pub(super) fn check_free(&mut self, target: &Target) -> Step {
         let is_old = self.limits.nofree_before.is_some_and(|first| !self.is_local(target.region, first));
         let is_lent = |tag| matches!(tag, Tagging::Lent(index) if self.loans[index as usize].claims.nofree);
         let forbidden = is_old || self.memory.tags(target.handle).any(is_lent);
         self.ub_if(target.span.when & Term::bool(forbidden), "memory is freed in spite of `nofree`")
-    }
-
-    /// What the loans from `first` on do to memory as their call returns or unwinds.
-    pub(super) fn settle_loans(&mut self, first: usize, unwinds: bool) -> Step {
-        for index in first..self.loans.len() {
-            let (loan, guard) = (&self.loans[index], self.thread.guard);
-            let (claims, Some(pointer)) = (loan.claims, loan.pointer()) else { continue };
-            let mut fills = Vec::new();
-            if claims.dead_on_return || unwinds && claims.dead_on_unwind {
-                let written = loan.shadow.all(pointer.width()).filter(|(.., mark)| mark.class && mark.writes);
-                let id =
-                    |region| if region == Region::World { pointer.provenance.id } else { Term::zero(32) };
-                fills.extend(written.map(|(region, span, _)| {
-                    (
-                        Target { region, span: Span { id: id(region), ..span }, handle: 0 }.only(guard),
-                        Byte::Poison,
-                    )
-                }));
-            }
-            if !unwinds {
-                if claims.initializes.iter().any(|&(low, high)| high.saturating_sub(low) > LONGEST_RANGE) {
-                    return self.unsupported("an `initializes` range of this length");
-                }
-                fills.extend(self.uninitialized_bytes(loan).into_iter().map(|place| (place, Byte::Undef)));
-            }
-            for (target, byte) in fills.into_iter().filter(|(target, _)| !target.span.when.is_false()) {
-                let extent = self.memory.extent(&target);
-                self.ub_if(
-                    target.span.when & !extent.holds(target.span.len),
-                    "`initializes` reaches out of bounds",
-                )?;
-                self.memory.fill(&target, byte);
-            }
-        }
-        Ok(())
-    }
-
-    /// A pointer that the call of the loans from `first` on returns.
-    pub(super) fn hand_back(&mut self, first: usize, mut pointer: Scalar) -> Step<Scalar> {
-        for index in (first..self.loans.len()).rev() {
-            let (allowed, tag) = (self.loans[index].claims.result_captures, Tagging::Lent(index as u32));
-            if !allowed.contains(Captures::ADDRESS) {
-                let based = self.memory.by_cases(pointer.provenance.handle, |it| {
-                    Term::bool(self.memory.tags(it).any(|it| it == tag))
-                });
-                self.ub_if(based & !pointer.poison, "it returns a pointer that it claims not to capture")?;
-            }
-            if allowed.contains(Captures::PROVENANCE) {
-                pointer = self.memory.untag(pointer, index as u32);
-            }
-        }
-        Ok(pointer)
     }
 
     pub(super) fn end_loans(&mut self, first: usize) {
@@ -405,26 +251,9 @@ impl<'a> Machine<'a> {
             }
         }
     }
-
-    /// A pointer that the caller finds in memory afterwards has been captured.
-    pub fn check_left_behind(&mut self, view: &View) -> Step {
-        let captured = view
-            .handles
-            .iter()
-            .filter(|&&(_, handle)| !self.memory.rights(handle).contains(Captures::ADDRESS));
-        self.ub_if(
-            Term::any(captured.map(|&(when, _)| when)),
-            "it leaves a pointer in memory that it claims not to capture",
-        )
-    }
 }
 
 #[inline(always)]
 fn kind_of(writes: bool) -> ModRef {
     if writes { ModRef::WRITE } else { ModRef::READ }
-}
-
-fn is_written(loan: &Loan, byte: &Target) -> Term {
-    let writes = loan.shadow.overlapping(byte, |old| old.class && old.writes && old.time != ON_ENTRY);
-    Term::any(writes.into_iter().map(|(when, _)| when))
 }
