@@ -89,6 +89,11 @@ impl Scalar {
         Scalar { poison: self.poison | other.poison, ..bits(self.bits, other.bits).into() }
     }
 
+    /// Whether it is undef itself, and not just computed from it.
+    pub fn is_undef(&self) -> bool {
+        self.bits.is_variable() && self.bits.has_undef() && self.poison.is_false()
+    }
+
     /// Whether this is `value`, or is poison, which may be anything.
     #[inline]
     pub fn may_be(&self, value: Term) -> Term {

@@ -245,11 +245,12 @@ impl Memory<'_> {
         }
     }
 
-    /// A pointer to an address, that may access whatever is exposed there. Address 0 gives null.
+    /// A pointer to an address, that may access whatever is exposed there. Address 0 gives null, and undef gives
+    /// the constant `undef`, which may access nothing.
     pub fn pointer_from(&mut self, address: Scalar) -> Scalar {
-        let is_null = address.bits.is_zero();
-        let provenance = if is_null.is_true() { Provenance::none() } else { self.new_cast() };
-        Scalar { provenance: Provenance::select(is_null, Provenance::none(), provenance), ..address }
+        let is_bare = address.bits.is_zero() | Term::bool(address.is_undef());
+        let provenance = if is_bare.is_true() { Provenance::none() } else { self.new_cast() };
+        Scalar { provenance: Provenance::select(is_bare, Provenance::none(), provenance), ..address }
     }
 
     fn new_cast(&mut self) -> Provenance {

@@ -48,10 +48,7 @@ impl Reading<'_, '_> {
 
     /// The same, but `undef` for a value that may be anything at each use.
     pub fn open_value(&self, ty: &Type, scalars: &[Scalar]) -> String {
-        let is_undef = |scalar: &Scalar| {
-            scalar.bits.is_variable() && scalar.bits.has_undef() && scalar.poison.is_false()
-        };
-        if !scalars.is_empty() && scalars.iter().all(is_undef) {
+        if !scalars.is_empty() && scalars.iter().all(Scalar::is_undef) {
             "undef".into()
         } else {
             self.value(ty, scalars)

@@ -117,9 +117,7 @@ impl<'a> Machine<'a> {
     pub(super) fn memset(&mut self, to: Reach, byte: Scalar, len: Term) -> Step<crate::memory::Targets> {
         let targets = self.reach(to, len, true)?;
         let byte = match byte.map(|bits| bits.resize(8)) {
-            undef if undef.bits.is_variable() && undef.bits.has_undef() && undef.poison.is_false() => {
-                Byte::Undef
-            }
+            undef if undef.is_undef() => Byte::Undef,
             byte => Byte::split(byte, Form::Number, false).next().unwrap_or(Byte::Poison),
         };
         targets.iter().for_each(|target| self.memory.fill(target, byte));

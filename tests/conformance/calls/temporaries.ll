@@ -49,3 +49,24 @@ define void @passes_the_second(ptr noundef %p, ptr noundef %q) {
   call void @use(ptr %q)
   ret void
 }
+
+@nothing = constant ptr undef
+
+; check: @passes_loaded_undef => @passes_undef -> refines
+; check: @passes_cast_undef => @passes_undef -> refines
+define void @passes_loaded_undef() {
+  %p = load ptr, ptr @nothing
+  call void @use(ptr %p)
+  ret void
+}
+
+define void @passes_cast_undef() {
+  %p = inttoptr i64 undef to ptr
+  call void @use(ptr %p)
+  ret void
+}
+
+define void @passes_undef() {
+  call void @use(ptr undef)
+  ret void
+}
