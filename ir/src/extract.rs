@@ -1,7 +1,9 @@
 //! Cutting a module down to some of its symbols and what they need.
 
+use crate::parse::token::unquote;
 use crate::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::borrow::Cow;
 
 impl Module {
     /// The function `name` with everything that it needs: callees and their bodies, variables, types and
@@ -14,10 +16,10 @@ impl Module {
     pub fn extract_all<'a>(&'a self, names: impl IntoIterator<Item = &'a str>) -> Module {
         let needs = Needs::of(self, names);
         let is_needed = |symbol: &Symbol| needs.symbols.contains(&*symbol.name);
-        let comdats: FxHashSet<String> =
+        let comdats: FxHashSet<_> =
             self.symbols().filter(|symbol| is_needed(symbol)).filter_map(comdat).collect();
         let is_needed_line = |line: &Name| match line.rsplit_once(" = comdat ") {
-            Some((name, _)) if line.starts_with('$') => comdats.contains(name),
+            Some((name, _)) if line.starts_with('$') => comdats.contains(&unquote(&name[1..])),
             _ => true,
         };
         Module {
@@ -49,10 +51,13 @@ fn is_module_wide(name: &str) -> bool {
     matches!(name, "llvm.module.flags" | "llvm.dbg.cu" | "llvm.errno.tbaa")
 }
 
-/// The symbol's comdat, with its `$`.
-fn comdat(symbol: &Symbol) -> Option<String> {
-    let rest = symbol.suffixes.iter().find_map(|suffix| suffix.strip_prefix("comdat("))?;
-    rest.strip_suffix(')').map(String::from)
+/// The name of the symbol's comdat. One that is not named has the symbol's own name.
+fn comdat(symbol: &Symbol) -> Option<Cow<'_, str>> {
+    let rest = symbol.suffixes.iter().find_map(|suffix| suffix.strip_prefix("comdat"))?;
+    Some(match rest.split_once('$') {
+        Some((_, name)) => unquote(name.strip_suffix(')')?.trim_end()),
+        None => Cow::Borrowed(&symbol.name),
+    })
 }
 
 enum Item<'a> {

@@ -13,7 +13,7 @@ mod memory;
 mod metadata;
 mod module;
 mod scope;
-mod token;
+pub(crate) mod token;
 mod types;
 mod upgrade;
 

@@ -293,7 +293,7 @@ pub(super) fn unescape(text: &str) -> Vec<u8> {
 }
 
 /// The name that a bare or quoted spelling stands for.
-pub(super) fn unquote(spelling: &str) -> Cow<'_, str> {
+pub(crate) fn unquote(spelling: &str) -> Cow<'_, str> {
     /// Bytes that are not UTF-8 move to a private-use page, so that distinct names stay distinct.
     const PRIVATE_USE: u32 = 0xf700;
     let Some(quoted) = spelling.strip_prefix('"') else { return spelling.into() };

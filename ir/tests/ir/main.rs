@@ -69,3 +69,18 @@ fn each_release_of_llvm_reads_what_is_printed_for_it() {
         assert!(child.wait().unwrap().success(), "LLVM {release}");
     }
 }
+
+#[test]
+fn an_extracted_function_keeps_its_comdat_and_no_other() {
+    let text = r#"
+        $f = comdat any
+        $"g h" = comdat any
+        $shared = comdat any
+        define void @f() comdat { ret void }
+        define void @"g h"() comdat { ret void }
+        define void @k() comdat($shared) { ret void }"#;
+    let module = parse(text).unwrap();
+    for (function, comdat) in [("f", "$f"), ("g h", "$\"g h\""), ("k", "$shared")] {
+        assert_eq!(module.extract(function).other, [format!("{comdat} = comdat any").into()]);
+    }
+}
