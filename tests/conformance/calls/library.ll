@@ -277,3 +277,17 @@ define i32 @parse_two() {
   %r = call i32 @atoi(ptr %p)
   ret i32 %r
 }
+
+; LLVM knows that `std::terminate` frees nothing, and says so on its declaration or at a call.
+declare void @_ZSt9terminatev()
+
+; check: @terminate => @terminate_without_freeing -> inconclusive
+define void @terminate() {
+  call void @_ZSt9terminatev()
+  unreachable
+}
+
+define void @terminate_without_freeing() {
+  call void @_ZSt9terminatev() nofree
+  unreachable
+}
