@@ -82,6 +82,9 @@ impl Oracle<'_> {
                 (_, Ending::Timeout) => {
                     format!("the code does not end where the source {}", allowed.summary())
                 }
+                (Mismatch::Value, _) if allowed.behaviours.iter().any(|it| it.value == actual.value) => {
+                    format!("the code {}, which the source does only with other effects", actual.summary())
+                }
                 (Mismatch::End | Mismatch::Value, _) => {
                     format!("the code {} where the source {}", actual.summary(), allowed.summary())
                 }
