@@ -152,6 +152,8 @@ pub(crate) struct Record {
     pub why_doubt: &'static str,
     /// Whether the doubt stands in the way of a proof too.
     pub is_inexact: bool,
+    /// Where a load of an odd width has found padding other than zero.
+    pub found_padding: Term,
     /// Whether a float operation ran that has no one set of results.
     pub approximates: bool,
     /// The callees that the compiler may know more of than their attributes say.
@@ -184,6 +186,7 @@ impl Record {
             doubt: Term::FALSE,
             why_doubt: "",
             is_inexact: false,
+            found_padding: Term::FALSE,
             approximates: false,
             unmodelled: Vec::new(),
             answers: Vec::new(),

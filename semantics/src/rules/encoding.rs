@@ -30,10 +30,18 @@ impl Machine<'_> {
             let elements;
             (elements, rest) = rest.split_at(leaf.count as usize);
             let padded = self.padded(elements);
-            if self.memory.big_endian() && !(leaf.kind.width() * leaf.count).is_multiple_of(8) {
+            let is_padded = !(leaf.kind.width() * leaf.count).is_multiple_of(8);
+            if is_padded && self.memory.big_endian() {
                 // LangRef, "Vector Type": the padding may be at either end. At little ends, all targets agree.
                 self.doubt(target.span.when, "where the padding of a stored value lies is unspecified");
                 self.record.is_inexact = true;
+            }
+            if is_padded {
+                // A compiler may drop a store of what was loaded from the same place, which keeps the padding.
+                self.doubt(
+                    target.span.when & self.record.found_padding,
+                    "what a store leaves in the padding of an odd width is unspecified",
+                );
             }
             let encoded =
                 padded.iter().flat_map(|&it| Byte::split(it, form_of(leaf.kind), self.memory.big_endian()));
@@ -63,10 +71,12 @@ impl Machine<'_> {
         if count > 1 {
             let bytes: Value = bytes.iter().map(|&byte| self.decode(&[byte], Kind::Int(8), 1)[0]).collect();
             let (bits, len) = (self.regroup(&bytes, 1), (width * count) as usize);
-            return self.regroup(
-                if self.memory.big_endian() { &bits[bits.len() - len..] } else { &bits[..len] },
-                width,
-            );
+            let (value, padding) = match self.memory.big_endian() {
+                true => (&bits[bits.len() - len..], &bits[..bits.len() - len]),
+                false => bits.split_at(len),
+            };
+            padding.iter().for_each(|bit| self.find_padding(bit.bits));
+            return self.regroup(value, width);
         }
         let (scalar, form) = self.memory.assemble(bytes);
         let scalar = self.decode_scalar(scalar, form, kind);
@@ -75,12 +85,17 @@ impl Machine<'_> {
         }
         // LangRef, "'load' Instruction": the result is undefined unless a store of the same type wrote it.
         let foreign = scalar.bits.extract(width, scalar.width() - width).is_nonzero();
+        self.find_padding(foreign);
         let low = scalar.bits.trunc(width);
         smallvec![scalar.map(|_| if foreign.is_false() {
             low
         } else {
             foreign.select(self.choices.undef(Choice::Undef, low), low)
         })]
+    }
+
+    fn find_padding(&mut self, is_set: Term) {
+        self.record.found_padding |= self.choices.settle(is_set) & self.thread.guard;
     }
 
     #[inline(always)]

@@ -67,3 +67,28 @@ define <2 x i12> @regroup(<3 x i8> %v) {
   %r = bitcast <3 x i8> %v to <2 x i12>
   ret <2 x i12> %r
 }
+
+; What a store leaves in the padding is unspecified, so to drop one that writes back what was loaded is not refuted.
+; check: @write_back => @leave_alone -> inconclusive
+; check: @write_back => @write_zero -> fails
+; check: @write_back_bits => @leave_alone -> inconclusive
+define void @write_back(ptr %p) {
+  %v = load i4, ptr %p
+  store i4 %v, ptr %p
+  ret void
+}
+
+define void @write_back_bits(ptr %p) {
+  %v = load <3 x i1>, ptr %p
+  store <3 x i1> %v, ptr %p
+  ret void
+}
+
+define void @leave_alone(ptr %p) {
+  ret void
+}
+
+define void @write_zero(ptr %p) {
+  store i4 0, ptr %p
+  ret void
+}
