@@ -1,0 +1,7 @@
+; run: @f() -> {poison}
+
+source_filename = "input"
+
+define nofpclass(zero psub) float @f() {
+  ret float 0.000000e+00
+}
