@@ -8,8 +8,17 @@ use irref_report::directive::Directive;
 use irref_report::{Document, Style};
 
 /// Every file that [`files`] may write besides `src.ll`.
-pub(crate) const DERIVED: [&str; 8] =
-    [Record::FILE, "report.txt", "tgt.ll", "tgt.s", "before.ll", "after.ll", "main.ll", "test.ll"];
+pub(crate) const DERIVED: [&str; 9] = [
+    Record::FILE,
+    "report.txt",
+    "tgt.ll",
+    "tgt.s",
+    "adapted.ll",
+    "before.ll",
+    "after.ll",
+    "main.ll",
+    "test.ll",
+];
 
 /// `path` is what the report calls the folder.
 pub(crate) fn files(finding: &Finding, path: &str, toolchain: &Toolchain) -> Result<Files> {
@@ -29,6 +38,13 @@ pub(crate) fn files(finding: &Finding, path: &str, toolchain: &Toolchain) -> Res
         counterexample.and_then(|it| Directive::of_counterexample(function, it, &options.dialect));
     let source_text = directive.map(|line| format!("{line}\n\n")).unwrap_or_default() + &plain;
     let target_text = target.as_ref().map(|target| target.print(syntax));
+    let adapted = match &compiler {
+        Some(Compiler::Backend(backend)) => {
+            irref_lowering::with_adapters(&**backend, source, function).map(|it| it.print(syntax))
+        }
+        _ => None,
+    };
+    let compiled = adapted.as_ref().unwrap_or(&plain);
 
     let mut account = Account::new(case, ruling, compiler.as_ref().map(Compiler::version));
     account.source = Document::parse("src.ll", source_text.clone()).ok();
@@ -37,18 +53,27 @@ pub(crate) fn files(finding: &Finding, path: &str, toolchain: &Toolchain) -> Res
         account.notes.push(("guilty", format!("{pass}, which turns before.ll into after.ll")));
     }
     account.notes.push(("cause", finding.cause.to_string()));
-    account.notes.extend(command.as_ref().map(|command| ("command", format!("{command} < src.ll"))));
+    if adapted.is_some() {
+        account.notes.push((
+            "adapters",
+            "the fault may be in the code for one, which adapted.ll adds to src.ll".into(),
+        ));
+    }
+    let input = if adapted.is_some() { "adapted.ll" } else { "src.ll" };
+    account.notes.extend(command.as_ref().map(|command| ("command", format!("{command} < {input}"))));
     account.notes.extend(shlex::try_quote(path).ok().map(|path| ("replay", format!("irref replay {path}"))));
 
     let test = command.and_then(|command| match (ruling, compiler.as_ref()?) {
         (Ruling::Defect(_), _) => None,
-        (Ruling::CompilerError(_), _) => Some(demonstration::crash_test(&command, &plain)),
+        (Ruling::CompilerError(_), _) => Some(demonstration::crash_test(&command, compiled)),
         (_, Compiler::Optimizer(_)) => {
             Some(demonstration::optimizer_test(&command, &plain, &toolchain.output(recipe, &plain)?))
         }
-        (_, Compiler::Backend(_)) => {
-            Some(demonstration::backend_test(&command.replace(" -filetype=obj", ""), &plain, &record.message))
-        }
+        (_, Compiler::Backend(_)) => Some(demonstration::backend_test(
+            &command.replace(" -filetype=obj", ""),
+            compiled,
+            &record.message,
+        )),
     });
     let files = [
         (Record::FILE, Some(store::to_ron(&record))),
@@ -56,6 +81,7 @@ pub(crate) fn files(finding: &Finding, path: &str, toolchain: &Toolchain) -> Res
         ("src.ll", Some(source_text)),
         ("tgt.ll", target_text),
         ("tgt.s", counterexample.and(compiler).and_then(|compiler| listing(case, &compiler, toolchain))),
+        ("adapted.ll", adapted),
         ("before.ll", blame.as_ref().map(|blame| blame.before.extract(function).print(syntax))),
         ("after.ll", blame.as_ref().map(|blame| blame.after.extract(function).print(syntax))),
         ("main.ll", counterexample.and_then(|it| demonstration::main(source.function(function)?, it))),

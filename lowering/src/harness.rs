@@ -36,6 +36,14 @@ pub fn source(backend: &dyn Backend, module: &Module, names: &[&str]) -> Module 
     source
 }
 
+/// The module that the back end compiles for the function `name`, if it holds adapters: code that passes a
+/// signature for which no ABI has a rule. A failure may then come from the code for an adapter.
+pub fn with_adapters(backend: &dyn Backend, module: &Module, name: &str) -> Option<Module> {
+    let harness = Harness::new(backend.target(), &source(backend, module, &[name]), &[name]).ok()?;
+    let mut doors = harness.entries.values().chain(harness.exits.values());
+    doors.any(|door| door.signature.buffered).then_some(harness.module)
+}
+
 fn is_numbered(name: &str) -> bool {
     name.bytes().all(|byte| byte.is_ascii_digit())
 }

@@ -34,6 +34,7 @@ mod target;
 pub use backend::{Backend, CommandBackend, CompileError, LlvmBackend};
 pub use builtin::Builtin;
 pub use check::{Checker, Outcome};
+pub use harness::with_adapters;
 pub use irref_llvm::{CodegenOptions, Target};
 pub use listing::{Line, listing};
 pub use object::{Object, ObjectError};

@@ -7,7 +7,7 @@ use super::{Status, input, parallel};
 use anyhow::{Result, ensure};
 use irref_campaign::{Case, Finding, Recipe, Toolchain};
 use irref_llvm::Target;
-use irref_lowering::{Checker, Line, Outcome, listing};
+use irref_lowering::{Checker, Line, Outcome, listing, with_adapters};
 use irref_report::{Document, Report};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -80,6 +80,14 @@ impl Args {
             };
             let mut report =
                 Report { source: Some(&source), compiler: Some(&compiler), ..Report::new(name, shown) };
+            if matches!(outcome, Outcome::Verdict(irref_semantics::Verdict::Fails(_)))
+                && with_adapters(&*backend, module, name).is_some()
+            {
+                report.notes.push((
+                    "adapters",
+                    "the same back end compiled them, and the fault may be in one".into(),
+                ));
+            }
             if let Some(out) = &self.out {
                 let recipe = Recipe::Lower { builtin, codegen: codegen.clone() };
                 let case = Case {

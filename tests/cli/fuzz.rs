@@ -29,10 +29,6 @@ fn find(folder: &Folder, out: &str) -> String {
     rows[0]["folder"].as_str().unwrap().into()
 }
 
-fn read(folder: &Folder, path: &str) -> String {
-    std::fs::read_to_string(folder.0.path().join(path)).unwrap()
-}
-
 #[test]
 fn a_campaign_on_llvm_adds_up_and_resumes() {
     let folder = Folder::with(&[]);
@@ -66,7 +62,7 @@ fn a_finding_replays_only_with_the_compiler_that_the_user_names() {
     folder.irref(&format!("test {finding}/src.ll")).exits(0);
 
     let record = format!("{finding}/finding.ron");
-    folder.write(&record, read(&folder, &record).replace("sed s/ashr/lshr/", "touch marker"));
+    folder.write(&record, folder.read(&record).replace("sed s/ashr/lshr/", "touch marker"));
     for command in ["replay", "reduce"] {
         folder.irref(&format!("{command} {finding}")).exits(2).says("touch marker").says("--opt-cmd");
     }
@@ -92,8 +88,8 @@ fn a_finding_of_check_is_reduced_in_its_place() {
         .irref(&format!("reduce {finding} --opt-cmd 'sed s/ashr/lshr/'"))
         .exits(0)
         .says("from 4 instructions to 2");
-    assert!(read(&folder, &format!("{finding}/original.ll")).contains("xor"));
-    assert!(!read(&folder, &format!("{finding}/src.ll")).contains("xor"));
+    assert!(folder.read(&format!("{finding}/original.ll")).contains("xor"));
+    assert!(!folder.read(&format!("{finding}/src.ll")).contains("xor"));
 }
 
 #[test]
@@ -119,7 +115,7 @@ fn campaigns_merge_into_one_report() {
     find(&folder, "b");
     folder.irref("merge all a b").exits(0).says("1 causes added");
     folder.irref("report all").exits(0).says("all/report.html");
-    assert!(read(&folder, "all/report.html").contains(finding.rsplit('/').next().unwrap()));
+    assert!(folder.read("all/report.html").contains(finding.rsplit('/').next().unwrap()));
 }
 
 #[test]
@@ -154,7 +150,7 @@ fn the_parallel_script_runs_every_shard() {
     script.args(shlex::split(&format!("3 'my out' {WRONG} --programs 64")).unwrap()).current_dir(&folder.0);
     script.env("PATH", format!("{}:{}", bin.display(), std::env::var("PATH").unwrap()));
     Output::of(&mut script).exits(1);
-    assert!(read(&folder, "my out/report.html").contains("<dd>192</dd><dt>programs</dt>"));
+    assert!(folder.read("my out/report.html").contains("<dd>192</dd><dt>programs</dt>"));
 }
 
 /// Those that docs/findings.md lists.

@@ -44,6 +44,21 @@ fn a_failure_is_saved_and_replays() {
 }
 
 #[test]
+fn a_failure_behind_an_adapter_is_saved_with_the_adapter() {
+    for (ty, is_adapted) in [("<3 x i7>", true), ("i32", false)] {
+        let text = format!("define {ty} @f({ty} %x) {{\n %r = add nsw {ty} %x, %x\n ret {ty} %r\n}}");
+        let folder = Folder::with(&[("f.ll", &text)]);
+        let output = folder.irref(&lower("--set signed_overflow=trap --out out --json")).exits(1);
+        let report = &output.json()[0];
+        assert_eq!(report.get("adapters").is_some(), is_adapted);
+        let finding = report["replay"].as_str().unwrap().replace("irref replay ", "");
+        let [report, test] = ["report.txt", "test.ll"].map(|name| folder.read(&format!("{finding}/{name}")));
+        assert_eq!(report.contains("< adapted.ll"), is_adapted);
+        assert_eq!(test.contains("define void @irref.adapter.f"), is_adapted);
+    }
+}
+
+#[test]
 fn the_built_in_back_end_shows_the_price_of_a_rule() {
     let instructions = |rule: &str| {
         let output =

@@ -33,6 +33,10 @@ impl Folder {
         std::fs::write(self.0.path().join(name), contents).unwrap();
     }
 
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
     /// `line` is split as a shell would split it.
     fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_irref"));
