@@ -28,7 +28,8 @@ impl<'a> Machine<'a> {
                     });
                 }
                 Attribute::Flag(Attr::NonNull) => poison_where(value, |it| self.is_null(*it)),
-                &Attribute::Align(align) if !attributes().any(|it| matches!(it, Attribute::ByVal(_))) => {
+                // With `byval` too, where it is also "the known alignment of the pointer specified to the call site".
+                &Attribute::Align(align) => {
                     poison_where(value, |it| self.misalignment(it, align.max(1)).is_nonzero())
                 }
                 &Attribute::NoFpClass(mask) => {

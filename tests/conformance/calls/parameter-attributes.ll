@@ -242,6 +242,17 @@ define i64 @pass_aligned_copy() {
   ret i64 %r
 }
 
+; It is also "the known alignment of the pointer specified to the call site".
+; run: @pass_from_offset(16) -> {0}
+; run: @pass_from_offset(4) -> {ub}
+define i64 @pass_from_offset(i64 %offset) {
+  %block = alloca [8 x i32], align 16
+  %p = getelementptr i8, ptr %block, i64 %offset
+  store i32 0, ptr %p
+  %r = call i64 @low_bits(ptr byval(i32) align 16 %p)
+  ret i64 %r
+}
+
 define i64 @low_bits(ptr byval(i32) align 16 %p) {
   %address = ptrtoint ptr %p to i64
   %r = and i64 %address, 15
