@@ -231,3 +231,18 @@ define i64 @length_of_two_bytes() {
   %r = call i64 @strlen(ptr %p)
   ret i64 %r
 }
+
+; `bcmp` may return any number but zero for bytes that differ.
+; check: @differ_by_one => @seventy -> refines
+define i32 @differ_by_one() {
+  %a = alloca i8
+  %b = alloca i8
+  store i8 2, ptr %a
+  store i8 1, ptr %b
+  %r = call i32 @bcmp(ptr %a, ptr %b, i64 1)
+  ret i32 %r
+}
+
+define i32 @seventy() {
+  ret i32 70
+}

@@ -196,3 +196,20 @@ define void @stash_second_again() {
   call void @stash(ptr %b)
   ret void
 }
+
+; Without provenance, two blocks are still told apart by their addresses.
+declare void @use_two(ptr, ptr)
+
+; check: @pass_one_twice => @pass_two [provenance=none] -> fails
+define void @pass_one_twice() {
+  %a = alloca i8
+  call void @use_two(ptr %a, ptr %a)
+  ret void
+}
+
+define void @pass_two() {
+  %a = alloca i8
+  %b = alloca i8
+  call void @use_two(ptr %a, ptr %b)
+  ret void
+}
