@@ -112,7 +112,7 @@ impl Machine<'_> {
                     Provenance::none(),
                     scalar.provenance,
                 );
-                self.memory.expose(provenance, self.thread.guard);
+                self.expose(provenance);
                 Scalar { bits, poison: scalar.poison, provenance }
             }
         }

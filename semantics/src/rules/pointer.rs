@@ -217,7 +217,7 @@ impl<'a> Machine<'a> {
         self.look_at_address(pointer);
         let mut address = self.memory.address(pointer);
         if exposes {
-            self.memory.expose(pointer.provenance, self.thread.guard);
+            self.expose(pointer.provenance);
         } else {
             address = address.trunc(self.program.index_bits);
         }

@@ -219,6 +219,40 @@ define i32 @through_address(ptr noalias %p) {
   ret i32 %r
 }
 
+; One that is made from another pointer's address is not.
+; run: @through_other_address(@a, @a) -> {ub}
+; check: @through_other_address => @through_other -> refines
+define i32 @through_other_address(ptr noalias %p, ptr %other) {
+  %address = ptrtoint ptr %other to i64
+  %q = inttoptr i64 %address to ptr
+  store i32 1, ptr %p
+  %r = load i32, ptr %q
+  ret i32 %r
+}
+
+define i32 @through_other(ptr noalias %p, ptr %other) {
+  %address = ptrtoint ptr %other to i64
+  %q = inttoptr i64 %address to ptr
+  %r = load i32, ptr %q
+  store i32 1, ptr %p
+  ret i32 %r
+}
+
+; The address may also be taken by loading the pointer's bytes.
+; run: @through_bytes(@a) -> {2}
+define i32 @through_bytes(ptr noalias %p) {
+  %slot = alloca ptr
+  store ptr %p, ptr %slot
+  %bytes = load i64, ptr %slot
+  %flipped = xor i64 %bytes, -1
+  %address = xor i64 %flipped, -1
+  %q = inttoptr i64 %address to ptr
+  store i32 1, ptr %p
+  store i32 2, ptr %q
+  %r = load i32, ptr %p
+  ret i32 %r
+}
+
 ; run: @pass_either() -> {1, ub}
 define i32 @pass_either() {
   %c = freeze i1 poison

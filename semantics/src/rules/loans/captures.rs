@@ -2,7 +2,7 @@
 
 use crate::machine::{Machine, Step};
 use crate::memory::{Tagging, View};
-use crate::value::Scalar;
+use crate::value::{Provenance, Scalar};
 use irref_ir::Captures;
 use irref_terms::Term;
 use smallvec::SmallVec;
@@ -29,6 +29,17 @@ impl Machine<'_> {
             if let Tagging::Lent(index) = tag {
                 self.loans[index as usize].escaped |= when;
             }
+        }
+    }
+
+    /// A pointer becomes an integer, from which a cast may get it back.
+    pub(in crate::rules) fn expose(&mut self, provenance: Provenance) {
+        self.memory.expose(provenance, self.thread.guard);
+        for index in 0..self.loans.len() {
+            let is_lent =
+                |handle| Term::bool(self.memory.tags(handle).any(|tag| tag == Tagging::Lent(index as u32)));
+            let when = self.memory.by_cases(provenance.handle, is_lent) & self.thread.guard;
+            self.loans[index].exposed |= when;
         }
     }
 

@@ -6,11 +6,11 @@
 mod captures;
 mod unwritten;
 
-use crate::Setting;
 use crate::machine::{Machine, Step};
 use crate::memory::{Base, BlockId, Mark, Region, Shadow, Storage, Tagging, Target, Touch};
 use crate::program::ParamClaims;
 use crate::value::Scalar;
+use crate::{Setting, Side};
 use irref_ir::{Captures, ModRef};
 use irref_terms::Term;
 use smallvec::SmallVec;
@@ -29,6 +29,8 @@ pub(crate) struct Loan<'a> {
     shadow: Shadow<bool>,
     /// Whether the world has a pointer that is based on it.
     escaped: Term,
+    /// Whether an integer may be based on it.
+    exposed: Term,
     /// The kinds of access that it may forbid or must record.
     pub(super) watched: ModRef,
 }
@@ -54,7 +56,8 @@ impl<'a> Loan<'a> {
             access if tracks_writes || !access.contains(ModRef::WRITE) => ModRef::WRITE,
             _ => ModRef::empty(),
         };
-        Loan { lent, claims, first_block, shadow: Shadow::default(), escaped: Term::FALSE, watched }
+        let (escaped, exposed) = (Term::FALSE, Term::FALSE);
+        Loan { lent, claims, first_block, shadow: Shadow::default(), escaped, exposed, watched }
     }
 
     /// Whether a byte reads as poison until it is written through the loan.
@@ -178,7 +181,12 @@ impl<'a> Machine<'a> {
             let mark = Mark { class: through, writes, time: 0, site: self.site };
             let dies = loan.claims.dead_on_return || loan.claims.dead_on_unwind;
             if loan.claims.noalias && (through || self.may_meet(loan, target)) {
-                let target = target.only(if indirectly { !loan.escaped } else { Term::TRUE });
+                let may_be_based = match (indirectly, !through && self.is_cast(target.handle)) {
+                    (true, _) => loan.escaped,
+                    (_, true) => loan.escaped | loan.exposed,
+                    _ => Term::FALSE,
+                };
+                let target = target.only(!may_be_based);
                 if !loan.hides_unwritten() && loan.shadow.has_seen(&target, &mark) {
                     continue;
                 }
@@ -197,10 +205,11 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    /// Whether an access that is not through a `noalias` loan may be to the same allocation. One through a
-    /// pointer that was made from an integer is taken to be based on whatever makes it right.
+    /// Whether an access that is not through a `noalias` loan may be to the same allocation. A target may have lost
+    /// the `ptrtoint` that exposed the loan, so there a pointer made from an integer is based on whatever makes it right.
     fn may_meet(&self, loan: &Loan, target: &Target) -> bool {
-        let Some(pointer) = loan.pointer().filter(|_| !self.is_cast(target.handle)) else { return false };
+        let is_exempt = self.is_cast(target.handle) && self.setup.side == Side::Target;
+        let Some(pointer) = loan.pointer().filter(|_| !is_exempt) else { return false };
         match (pointer.provenance.handle.to_u64().map(|it| self.memory.handle(it as u32).base), target.region)
         {
             (Some(Base::Own(block)), region) => region == Region::Own(block),
