@@ -59,6 +59,34 @@ fn a_failure_behind_an_adapter_is_saved_with_the_adapter() {
 }
 
 #[test]
+fn a_copy_that_rests_on_a_frozen_value_is_no_false_alarm() {
+    let function = |name: &str, body: &str| {
+        format!(
+            "define void @{name}(ptr %to, ptr %from, i8 range(i8 1, -128) %x) {{
+              %frozen = freeze i8 %x
+              %n = zext i8 %frozen to i64
+              {body}
+              ret void
+            }}\n"
+        )
+    };
+    let copy = |to: &str, len: &str| {
+        format!("call void @llvm.memmove.p0.p0.i64(ptr {to}, ptr %from, i64 {len}, i1 false)")
+    };
+    let module = function("length", &copy("%to", "%n"))
+        + &function("place", &format!("%p = getelementptr i8, ptr %to, i64 %n {}", copy("%p", "200")))
+        + &function(
+            "whether",
+            &format!(
+                "%c = trunc i64 %n to i1 br i1 %c, label %yes, label %end yes: {} br label %end end:",
+                copy("%to", "200")
+            ),
+        );
+    let output = Folder::with(&[("f.ll", &module)]).irref(&lower("--json")).exits(0);
+    assert_eq!(output.verdicts(), "length tested, place tested, whether tested");
+}
+
+#[test]
 fn the_built_in_back_end_shows_the_price_of_a_rule() {
     let instructions = |rule: &str| {
         let output =

@@ -154,6 +154,16 @@ impl<'a> Machine<'a> {
             targets.iter().flat_map(|target| sources.iter().map(move |source| (target, source)))
         {
             let target = target.only(source.span.when);
+            if self.world.is_real() && !self.world.scene.is_closed {
+                // A trial holds random values in the bytes that the source has not read, and a copy reads them only later.
+                let is_fixed = [source.span.at, source.span.len, target.span.at, target.span.when]
+                    .iter()
+                    .all(|it| it.is_const());
+                self.doubt(
+                    target.span.when & Term::bool(!is_fixed),
+                    "what is copied where depends on a choice",
+                );
+            }
             match source.span.len.to_u64() {
                 _ if target.span.when.is_false() => {}
                 Some(len @ ..=LONGEST_HIDDEN) if self.hides_from(source) => {
