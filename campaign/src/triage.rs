@@ -27,6 +27,10 @@ impl Court<'_> {
         }
         self.simplify_recipe(&mut finding)?;
         self.adopt(&mut finding, |case| case.function = reduce::rename(&mut case.source, &case.function))?;
+        // The IR around the guilty pass still has the old names.
+        if finding.blame.is_some() {
+            self.isolate_pass(&mut finding)?;
+        }
         finding.cause = self.diagnose(&finding)?;
         Ok(finding)
     }

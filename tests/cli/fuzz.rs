@@ -166,3 +166,16 @@ fn the_findings_in_llvm_22_replay() {
         Output::of(replay.arg(finding)).exits(1);
     }
 }
+
+#[test]
+#[ignore = "needs Debian's LLVM 22"]
+fn the_ir_around_a_guilty_pass_survives_renaming() {
+    let source = include_str!("../findings/switch-table/src.ll").replace("@f(", "@f7(");
+    let record = include_str!("../findings/switch-table/finding.ron").replace("\"f\"", "\"f7\"");
+    let folder = Folder::with(&[]);
+    std::fs::create_dir(folder.0.path().join("it")).unwrap();
+    folder.write("it/src.ll", source);
+    folder.write("it/finding.ron", record);
+    folder.irref("reduce it --llvm /usr/lib/llvm-22/lib/libLLVM.so.22.1");
+    assert_eq!(folder.irref("check it/before.ll it/after.ll --json").exits(1).verdicts(), "f fails");
+}
