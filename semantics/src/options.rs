@@ -43,7 +43,6 @@ pub struct Options {
     pub undef_inputs: bool,
     /// Whether an argument without `noundef` may be poison.
     pub poison_inputs: bool,
-
     /// Whether a byte of the caller's memory, or one that an unknown function writes, may be poison.
     pub poison_memory: bool,
     pub effort: Effort,
@@ -62,7 +61,6 @@ impl Default for Options {
             timeout: Duration::from_secs(10),
             undef_inputs: true,
             poison_inputs: true,
-
             poison_memory: true,
             effort: Effort::Full,
             seed: 0,

@@ -8,8 +8,7 @@ use crate::value::{Kind, Scalar, Value, bits_of};
 use crate::world::{Field, Part, Question, Topic, World};
 use crate::{Inputs, Options, Subject, Unsupported};
 use irref_ir::{Bits, Function, Name};
-use irref_terms::Moment;
-use irref_terms::scope;
+use irref_terms::{Moment, scope};
 
 /// The most bytes that one call's memory may have.
 const LARGEST: u64 = 1 << 20;

@@ -59,7 +59,6 @@ pub(crate) fn execute<'a>(
         aliasing: Default::default(),
         canonical: Default::default(),
         progress: 0,
-
         record: Record::new(),
         setup,
     };

@@ -51,7 +51,6 @@ pub(crate) struct Setup {
     pub deadline: Moment,
     /// Whether an operation that may be rewritten or approximated gives any result at all.
     pub free_floats: bool,
-
     pub watch: Watch,
 }
 
@@ -145,7 +144,6 @@ pub(crate) struct Machine<'a> {
     pub canonical: FxHashMap<Term, Term>,
     /// Counts what lets an endless loop off `mustprogress` without being an event.
     pub progress: u64,
-
     pub record: outcome::Record,
 }
 

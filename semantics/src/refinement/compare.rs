@@ -149,7 +149,6 @@ impl<'o, 'a> Comparer<'o, 'a> {
         let (detail, kinds) = (Detail::Events(Some(i), Some(j)), |event: &Event| {
             event.operands.iter().map(|it| it.1).collect::<Vec<_>>()
         });
-
         if a.verb != b.verb || kinds(a) != kinds(b) {
             return self.add(Mismatch::Events, when, detail);
         }

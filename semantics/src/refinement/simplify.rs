@@ -56,9 +56,7 @@ impl Simplifier<'_, '_> {
         }
         let mut changed = self.inputs.clone();
         change(&mut changed);
-
         let (judgement, steps) = scope(|| self.case.compare(&changed, Purpose::Probe, MOST_STEPS as i64 / 4));
-
         (self.tries, self.steps) = (self.tries + 1, self.steps + steps);
         let fails = matches!(judgement, Judgement::Fails(_));
         if fails {

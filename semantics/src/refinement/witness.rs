@@ -34,7 +34,6 @@ pub(super) enum Purpose {
 impl Case<'_> {
     pub(super) fn judge(&self, inputs: &Inputs) -> Judgement {
         self.effort.set(self.effort.get().max(Effort::Campaign));
-
         let fuel = if self.is_campaign() { 1 << 22 } else { i64::MAX };
         scope(|| self.compare(inputs, Purpose::Report, fuel)).0
     }

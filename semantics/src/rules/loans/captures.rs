@@ -32,13 +32,16 @@ impl Machine<'_> {
         }
     }
 
+    fn is_based_on(&self, provenance: Provenance, loan: usize) -> Term {
+        let is_lent = |handle| self.memory.tags(handle).any(|tag| tag == Tagging::Lent(loan as u32));
+        self.memory.by_cases(provenance.handle, |handle| Term::bool(is_lent(handle)))
+    }
+
     /// A pointer becomes an integer, from which a cast may get it back.
     pub(in crate::rules) fn expose(&mut self, provenance: Provenance) {
         self.memory.expose(provenance, self.thread.guard);
         for index in 0..self.loans.len() {
-            let is_lent =
-                |handle| Term::bool(self.memory.tags(handle).any(|tag| tag == Tagging::Lent(index as u32)));
-            let when = self.memory.by_cases(provenance.handle, is_lent) & self.thread.guard;
+            let when = self.is_based_on(provenance, index) & self.thread.guard;
             self.loans[index].exposed |= when;
         }
     }
@@ -59,11 +62,9 @@ impl Machine<'_> {
     /// A pointer that the call of the loans from `first` on returns.
     pub(in crate::rules) fn hand_back(&mut self, first: usize, mut pointer: Scalar) -> Step<Scalar> {
         for index in (first..self.loans.len()).rev() {
-            let (allowed, tag) = (self.loans[index].claims.result_captures, Tagging::Lent(index as u32));
+            let allowed = self.loans[index].claims.result_captures;
             if !allowed.contains(Captures::ADDRESS) {
-                let based = self.memory.by_cases(pointer.provenance.handle, |it| {
-                    Term::bool(self.memory.tags(it).any(|it| it == tag))
-                });
+                let based = self.is_based_on(pointer.provenance, index);
                 self.ub_if(based & !pointer.poison, "it returns a pointer that it claims not to capture")?;
             }
             pointer =
